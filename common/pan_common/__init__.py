@@ -1,0 +1,1 @@
+"""What pan_verify and pan_style share. Nothing here is public API."""
