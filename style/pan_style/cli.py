@@ -1,0 +1,89 @@
+"""The pan-style command line. Each command imports its module when it runs, to keep --help quick."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+
+from pan_common.cli import Parser, add_json_flag, add_report_flag, path
+
+
+def _predict(arguments: Namespace) -> int:
+    from pan_style.predict import run
+
+    return run(
+        arguments.input,
+        arguments.output,
+        arguments.model,
+        arguments.runtime,
+        arguments.ray,
+        arguments.edition,
+    )
+
+
+def _train(arguments: Namespace) -> int:
+    from pan_style.training import train
+
+    train(arguments.recipe, arguments.input, arguments.output, arguments.encoder)
+    return 0
+
+
+def _evaluate(arguments: Namespace) -> int:
+    from pan_style.evaluate import run
+
+    return run(arguments.truth, arguments.predictions, arguments.output, arguments.edition, arguments.report)
+
+
+def _inspect(arguments: Namespace) -> int:
+    from pan_style.inspection import run
+
+    return run(
+        arguments.file, arguments.unit, arguments.model, arguments.runtime, arguments.json, arguments.report
+    )
+
+
+def _add_edition_flag(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--edition",
+        type=int,
+        choices=range(2021, 2027),
+        metavar="YEAR",
+        help="PAN edition, 2021 to 2026 (default: told from the folders)",
+    )
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        "pan-style",
+        "Where does a document's author change? With no command, answers PAN's style change problems.",
+        "best, fast, bbcg",
+        _predict,
+    )
+    _add_edition_flag(parser.top)
+    parser.add_train("best, fast, bbcg, paper, toy", _train)
+
+    evaluate = parser.add_command("evaluate", "score solutions with PAN's measures", _evaluate)
+    add = evaluate.add_argument
+    add("-t", "--truth", type=path, required=True, metavar="TRUTH_DIR", help="the truth")
+    add("-p", "--predictions", type=path, required=True, metavar="SOLUTIONS_DIR", help="the solutions")
+    add("-o", "--output", type=path, metavar="DIR", help="also write the official evaluator's file here")
+    _add_edition_flag(evaluate)
+    add_report_flag(evaluate)
+
+    inspect = parser.add_command(
+        "inspect", "find the authors of a document (.txt, .md, .docx, .pdf)", _inspect
+    )
+    add = inspect.add_argument
+    add("file", type=path, metavar="FILE", help="the document")
+    add(
+        "--unit",
+        choices=("paragraph", "sentence"),
+        default="paragraph",
+        help="where an author may change (default: paragraph)",
+    )
+    add_json_flag(inspect)
+    add_report_flag(inspect)
+    parser.add_model_flags(inspect)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return build_parser().main(argv)

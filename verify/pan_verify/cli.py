@@ -1,0 +1,84 @@
+"""The pan-verify command line. Each command imports its module when it runs, to keep --help quick."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+
+from pan_common.cli import Parser, add_json_flag, add_report_flag, path
+
+
+def _predict(arguments: Namespace) -> int:
+    from pan_verify.predict import run
+
+    return run(arguments.input, arguments.output, arguments.model, arguments.runtime, arguments.ray)
+
+
+def _train(arguments: Namespace) -> int:
+    from pan_verify.training import train
+
+    train(arguments.recipe, arguments.input, arguments.output, arguments.encoder)
+    return 0
+
+
+def _evaluate(arguments: Namespace) -> int:
+    from pan_verify.evaluate import run
+
+    return run(arguments.input, arguments.answers, arguments.output, arguments.report)
+
+
+def _calibrate(arguments: Namespace) -> int:
+    from pan_verify.recalibration import calibrate
+
+    calibrate(arguments.model, arguments.input, arguments.output, arguments.runtime)
+    return 0
+
+
+def _compare(arguments: Namespace) -> int:
+    from pan_verify.compare import run
+
+    documents = (arguments.first, arguments.second, arguments.known)
+    return run(*documents, arguments.model, arguments.runtime, arguments.json, arguments.report)
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        "pan-verify",
+        "Did one author write both texts? With no command, answers PAN's verification problems.",
+        "best, fast, peng21",
+        _predict,
+    )
+    parser.add_train("best, best-fiction, fast, peng21, paper, toy", _train)
+
+    evaluate = parser.add_command("evaluate", "score answers with PAN's measures", _evaluate)
+    add = evaluate.add_argument
+    add("-i", "--input", type=path, required=True, metavar="TRUTH_DIR", help="the truth")
+    add("-a", "--answers", type=path, required=True, metavar="ANSWERS_DIR", help="the answers")
+    add("-o", "--output", type=path, metavar="DIR", help="also write the official evaluator's files here")
+    add_report_flag(evaluate)
+
+    calibrate = parser.add_command("calibrate", "refit a model's probabilities to your own pairs", _calibrate)
+    add = calibrate.add_argument
+    add("-i", "--input", type=path, required=True, metavar="LABELLED_DIR", help="pairs with their truth")
+    add("-o", "--output", type=path, required=True, metavar="MODEL_DIR", help="folder for the new model")
+    parser.add_model_flags(calibrate)
+
+    compare = parser.add_command("compare", "compare two documents (.txt, .md, .docx, .pdf)", _compare)
+    add = compare.add_argument
+    add("first", type=path, metavar="FILE", help="a document by the known author")
+    add("second", type=path, metavar="FILE", help="the questioned document")
+    add(
+        "--known",
+        type=path,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FILE",
+        help="more by the known author",
+    )
+    add_json_flag(compare)
+    add_report_flag(compare)
+    parser.add_model_flags(compare)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return build_parser().main(argv)
