@@ -1,0 +1,86 @@
+PYTHON = python3
+VENV = .venv
+BENCH_VENV = build/bench-venv
+
+# What users type reaches a recipe through the environment, so that spaces, quotes and $ stay text.
+SETTINGS = SYSTEM MODEL BASE_IMAGE BUILD_ARGS TASK DATASET TEAM INPUT DATA RECIPE SPLIT OUTPUT VERIFY_DATA STYLE_DATA
+$(foreach name,$(SETTINGS),$(eval override export $(name) := $$(if $$(filter command,$$(origin $(name))),$$(value $(name)))))
+
+# $(call flag,--name,SETTING) passes a setting on if it was given.
+flag = $(if $($(2)),$(1)="$$$(2)")
+need_system = $(if $(filter verify style,$(SYSTEM)),,$(error Say which system: make $@ SYSTEM=verify or SYSTEM=style))
+image_flags = $(call flag,--model,MODEL) $(call flag,--base-image,BASE_IMAGE) $(call flag,--build-args,BUILD_ARGS)
+
+BIN = $(VENV)/bin
+INSTALLED = $(VENV)/.installed
+COMPILE = $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --quiet --custom-compile-command "make lock"
+
+.PHONY: help install demo test lint images test-images reproduce submit-check submit bench wheel lock
+
+help: ## list these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
+
+install: $(INSTALLED) ## install the locked versions and this checkout into .venv
+
+$(INSTALLED): pyproject.toml requirements-dev.lock
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --constraint requirements-dev.lock uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements-dev.lock --editable .
+	touch $@
+
+demo: $(INSTALLED) ## run the papers' models and ours on examples/, and score them
+	@set -e; for model in peng21 best; do \
+	  echo "== pan-verify --model $$model"; \
+	  $(BIN)/pan-verify -i examples/verify -o out/demo/verify-$$model --model $$model; \
+	  cat out/demo/verify-$$model/answers.jsonl; \
+	  $(BIN)/pan-verify evaluate -i examples/verify -a out/demo/verify-$$model; \
+	done
+	@set -e; for model in bbcg best; do \
+	  echo "== pan-style --model $$model"; \
+	  $(BIN)/pan-style -i examples/style -o out/demo/style-$$model --model $$model; \
+	  $(BIN)/pan-style evaluate -t examples/style -p out/demo/style-$$model; \
+	done
+	@echo "The answers are in out/demo/."
+
+test: $(INSTALLED) ## run the tests that need no Docker  [ARGS=pytest options]
+	$(BIN)/python -m pytest -m "not docker" $(ARGS)
+
+lint: $(INSTALLED) ## check with ruff and mypy
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+images: ## build the images pan-verify and pan-style  [SYSTEM= MODEL=NAME|DIR BASE_IMAGE= BUILD_ARGS=]
+	$(PYTHON) -m tools.images $(call flag,--system,SYSTEM) $(image_flags)
+
+test-images: $(INSTALLED) ## run the built images offline, as root and as another user
+	$(BIN)/python -m pytest -m docker tests/packaging $(ARGS)
+
+reproduce: $(INSTALLED) ## train, predict and evaluate on PAN's corpus  SYSTEM=verify|style DATA= [RECIPE= SPLIT= OUTPUT=]
+	@$(need_system) $(BIN)/python -m pan_$(SYSTEM).reproduce \
+	  $(call flag,--data,DATA) $(call flag,--recipe,RECIPE) $(call flag,--split,SPLIT) $(call flag,--output,OUTPUT)
+
+submit-check: $(INSTALLED) ## check locally all that TIRA would reject  SYSTEM=verify|style [INPUT= and as for images]
+	@$(need_system) $(BIN)/python -m tools.submit $(SYSTEM) --check-only $(image_flags) $(call flag,--input,INPUT)
+
+submit: $(INSTALLED) ## check, then upload with tira-cli  SYSTEM=verify|style TASK= [DATASET= TEAM= and as for submit-check]
+	@$(need_system) $(BIN)/python -m tools.submit $(SYSTEM) $(image_flags) $(call flag,--input,INPUT) \
+	  $(call flag,--task,TASK) $(call flag,--dataset,DATASET) $(call flag,--team,TEAM)
+
+bench: $(INSTALLED) $(BENCH_VENV)/.installed ## measure speed, memory and agreement  VERIFY_DATA= STYLE_DATA= [ARGS=--help]
+	@$(BIN)/python -m benchmarks --torch-python $(BENCH_VENV)/bin/python \
+	  $(call flag,--verify-data,VERIFY_DATA) $(call flag,--style-data,STYLE_DATA) $(ARGS)
+
+$(BENCH_VENV)/.installed: | $(INSTALLED)
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python $(BENCH_VENV)
+	$(BIN)/uv pip install --quiet --python $(BENCH_VENV)/bin/python --group bench
+	touch $@
+
+wheel: $(INSTALLED) ## build the wheel, models included, into dist/
+	$(BIN)/uv build --quiet --wheel
+
+lock: ## write the lock files again after a change to pyproject.toml  [ARGS=--upgrade]
+	@test -x $(BIN)/uv || { echo "Run make install first." >&2; exit 2; }
+	$(COMPILE) --all-extras --output-file requirements-dev.lock $(ARGS)
+	$(COMPILE) --constraint requirements-dev.lock --no-annotate --output-file requirements.lock
