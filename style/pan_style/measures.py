@@ -1,0 +1,53 @@
+"""PAN's style change measures."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+def macro_f1(truth: ArrayLike, predicted: ArrayLike, labels: Iterable[int] | None = None) -> float:
+    """Over the values of all documents, joined. A label that occurs on neither side counts as 0.
+
+    Without labels, those that occur are taken.
+    """
+    expected, given = np.asarray(truth), np.asarray(predicted)
+    if expected.shape != given.shape:
+        raise ValueError(f"expected {expected.size} predicted values, got {given.size}")
+    scores = []
+    for label in np.union1d(expected, given) if labels is None else labels:
+        true, said = expected == label, given == label
+        scores.append(2 * int((true & said).sum()) / max(int(true.sum() + said.sum()), 1))
+    return float(np.mean(scores)) if scores else 0.0
+
+
+class Diarization(NamedTuple):
+    """Despite PAN's names, these are similarities: 1 is best."""
+
+    der: float
+    jer: float
+    """As PAN's script computes it: it pairs the wrong authors after a true one that has no match."""
+
+    corrected_jer: float
+
+
+def diarization(truth: Sequence[Sequence[int]], predicted: Sequence[Sequence[int]]) -> Diarization:
+    """The mean over documents, each rounded to four decimals first as in PAN's script."""
+    figures = [_diarization(*document) for document in zip(truth, predicted, strict=True)]
+    return Diarization(*(float(np.mean(np.round(column, 4))) for column in zip(*figures, strict=True)))
+
+
+def _diarization(truth: Sequence[int], predicted: Sequence[int]) -> Diarization:
+    from scipy.optimize import linear_sum_assignment  # slow to import, and only PAN 2022 task 2 needs it
+
+    rows, columns = (np.unique(authors, return_inverse=True)[1] for authors in (truth, predicted))
+    overlap = np.zeros((rows.max() + 1, columns.max() + 1))
+    np.add.at(overlap, (rows, columns), 1)
+    jaccard = overlap / (overlap.sum(axis=1, keepdims=True) + overlap.sum(axis=0) - overlap)
+    matched, partners = linear_sum_assignment(-overlap)
+    return Diarization(
+        overlap[matched, partners].sum() / len(truth),
+        jaccard[np.arange(len(partners)), partners].sum() / len(overlap),
+        jaccard[matched, partners].sum() / len(overlap),
+    )
