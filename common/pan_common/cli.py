@@ -16,6 +16,7 @@ from pan_common.signals import Stopped, stopping_promptly
 Command = Callable[[argparse.Namespace], int]
 
 DISTRIBUTION = "pan-authorship"
+DEFAULT_INPUT = Path("/in")
 EXIT_STATUSES = (
     "Exit status: 0 all done; 1 the run failed or some problems were unusable; "
     "2 wrong usage or no usable input."
@@ -46,7 +47,7 @@ class Parser:
             "-i",
             "--input",
             type=path,
-            default="/in",
+            default=DEFAULT_INPUT,
             metavar="DIR",
             help="problems: a folder, file or zip (default: /in)",
         )

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pan_common import progress
+from pan_common.display import printable
 
 LOGGERS = ("pan_common", "pan_verify", "pan_style", progress.log.name)
 
@@ -19,12 +20,11 @@ class _Messages(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         level = f"{record.levelname.lower()}: " if record.levelno > logging.INFO else ""
+        text = "\n".join(map(printable, record.getMessage().split("\n")))  # names may hold control codes
         try:
             if sys.stderr:
                 over_the_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
-                print(
-                    f"{over_the_bar}{self.program}: {level}{record.getMessage()}", file=sys.stderr, flush=True
-                )
+                print(f"{over_the_bar}{self.program}: {level}{text}", file=sys.stderr, flush=True)
         except OSError:  # nobody reads the messages any more, but the results are still wanted
             discard(sys.stderr.fileno())
 

@@ -26,7 +26,9 @@ def _bar(iterable: Iterable[T], total: int | None, label: str, unit: str, done: 
     from tqdm import tqdm
 
     # Results come in bursts, so only the overall mean (smoothing=0) gives a steady time remaining.
-    with tqdm(iterable, label, total, unit=f" {unit}", initial=done, smoothing=0, dynamic_ncols=True) as bar:
+    with tqdm(
+        iterable, label, total, unit=f" {unit}", initial=done, smoothing=0, miniters=1, dynamic_ncols=True
+    ) as bar:
         yield from bar
 
 

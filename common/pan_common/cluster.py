@@ -1,0 +1,130 @@
+"""Answering chunks on a Ray cluster. The driver sends the workers both the problems and the model."""
+
+import logging
+import os
+import re
+import secrets
+import tempfile
+import uuid
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from pan_common.cli import DISTRIBUTION, describe
+from pan_common.errors import PanError, UsageError
+from pan_common.signals import keeping_handlers
+from pan_common.tasks import Outcome, System
+
+LOCAL = "local"
+ADDRESS = re.compile(r"local|auto|(ray://)?[^\s/]+:\d+")
+CHUNKS_AHEAD_PER_CPU = 2
+RETRIES_AFTER_WORKER_LOSS = 5
+
+_worker_models: dict[str, Any] = {}
+
+
+def check_usable(address: str) -> None:
+    if not ADDRESS.fullmatch(address):
+        raise UsageError(f"--ray takes local, auto, HOST:PORT or ray://HOST:PORT, not {address!r}")
+    if find_spec("ray") is None:
+        raise UsageError(f"--ray needs Ray, which is not installed: pip install '{DISTRIBUTION}[ray]'")
+
+
+@contextmanager
+def staying_on_this_machine() -> Iterator[None]:
+    """Ray nodes started inside this block use loopback and contact nothing else."""
+    # Despite its name this holds on Linux too. Ray reads it at import; its processes inherit it.
+    os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    # Even with the dashboard and usage reporting off, Ray starts an API server whose only job is usage
+    # statistics, and which asks the cloud providers' metadata addresses. No setting leaves it out.
+    with patch("ray._private.node.Node.start_api_server"):
+        yield
+
+
+@contextmanager
+def connected(address: str) -> Iterator[None]:
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    with ExitStack() as stack:
+        options: dict[str, Any] = {}
+        if address == LOCAL:
+            stack.enter_context(staying_on_this_machine())
+            # Ray would leave its logs behind, and save its access token in the home folder.
+            root = os.environ.get("RAY_TMPDIR", "/tmp")  # $TMPDIR can be too long for a socket's path
+            scratch = stack.enter_context(tempfile.TemporaryDirectory(dir=root, ignore_cleanup_errors=True))
+            os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex())
+            options = {"include_dashboard": False, "_temp_dir": scratch}
+        import ray
+
+        stack.callback(ray.shutdown)
+        try:
+            with keeping_handlers():  # Ray installs its own for SIGTERM
+                ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
+        except Exception as error:
+            raise PanError(f"cannot use the Ray cluster at {address}: {error}") from error
+        yield
+
+
+@dataclass(frozen=True)
+class _Job:
+    """What a worker needs besides the questions. It fetches the model's files only once."""
+
+    id: str
+    version: str
+    system: System
+    runtime: str
+    files: Any
+
+    def load(self) -> Any:
+        import ray
+
+        if version(DISTRIBUTION) != self.version:
+            raise PanError(f"a worker has {DISTRIBUTION} {version(DISTRIBUTION)}, but this is {self.version}")
+        os.environ["LOKY_MAX_CPU_COUNT"] = "1"  # hardware.cores() obeys it; Ray runs a worker on every core
+        with tempfile.TemporaryDirectory(prefix="pan-model-") as folder:
+            for name, content in ray.get(self.files).items():
+                path = Path(folder, name)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
+            return self.system.load(Path(folder), self.runtime)
+
+
+def _answer(job: _Job, questions: Sequence[Any]) -> list[Outcome]:
+    if job.id not in _worker_models:
+        _worker_models[job.id] = job.load()
+    return job.system.outcomes(_worker_models[job.id], questions)
+
+
+def _read_files(folder: Path) -> dict[str, bytes]:
+    paths = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def solve(
+    system: System, model_folder: Path, runtime: str, chunks: Iterable[Sequence[Any]]
+) -> Iterator[list[Outcome]]:
+    """Each chunk's outcomes, in order. Ray gives the chunks of a lost worker to another."""
+    import ray
+
+    job = _Job(uuid.uuid4().hex, version(DISTRIBUTION), system, runtime, ray.put(_read_files(model_folder)))
+    answer = ray.remote(num_cpus=1, max_retries=RETRIES_AFTER_WORKER_LOSS)(_answer)
+    pending: deque[Any] = deque()
+    try:
+        for questions in chunks:
+            pending.append(answer.remote(job, questions))
+            while len(pending) > CHUNKS_AHEAD_PER_CPU * max(ray.cluster_resources().get("CPU", 0), 1):
+                yield ray.get(pending.popleft())
+        while pending:
+            yield ray.get(pending.popleft())
+    except ray.exceptions.RayError as error:
+        cause = getattr(error, "cause", None)
+        raise PanError(
+            f"the Ray cluster failed: {describe(cause) if cause else error}. Every worker needs the same "
+            f"{DISTRIBUTION} installed. Finished work is kept for the same command."
+        ) from error

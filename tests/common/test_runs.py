@@ -1,0 +1,178 @@
+"""The shared engine, driven by a model small enough to see every question that it is asked."""
+
+import errno
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pan_common.errors import PanError
+from pan_common.runs import start_run
+from pan_common.tasks import System, Task
+from pan_common.workspace import WORK_FOLDER, open_workspace, writing_to
+
+ANSWERS = Path("set/answers.txt")
+NUMBERS = [str(number) for number in range(1, 11)]
+
+
+class Reciprocals:
+    """Answers a number with its reciprocal, and is interrupted when asked for `stop_at`."""
+
+    def __init__(self, fingerprint="one", stop_at=None):
+        self.fingerprint, self.stop_at, self.asked = fingerprint, stop_at, []
+
+    def predict(self, texts):
+        if self.stop_at in texts:
+            raise KeyboardInterrupt
+        self.asked += texts
+        return [1 / float(text) for text in texts]
+
+
+SYSTEM = System(lambda model, runtime: model, Reciprocals.predict, "numbers", 3, 100)
+
+
+def task(text):
+    if not text:
+        return Task(text, "blank", fault="numbers.txt: blank line")
+    return Task(text, f"number {text}", text, len(text))
+
+
+def run(output, texts, model):
+    with (
+        open_workspace(output, [ANSWERS], 100) as workspace,
+        start_run(SYSTEM, workspace, model, "", None) as job,
+    ):
+        lines = [f"{done.problem}={result}" for done, result in job.results(map(task, texts), len(texts))]
+        (workspace.staging / ANSWERS).parent.mkdir()
+        (workspace.staging / ANSWERS).write_text(" ".join(lines))
+    return job.finish(), (output / ANSWERS).read_text()
+
+
+def interrupt(output, texts, stop_at):
+    with pytest.raises(KeyboardInterrupt):
+        run(output, texts, Reciprocals(stop_at=stop_at))
+
+
+def files(folder):
+    return sorted(str(path.relative_to(folder)) for path in folder.rglob("*"))
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.integers(1, 150)))
+def test_chunks_keep_the_order_and_both_bounds(lengths):
+    tasks = [task("x" * length) for length in lengths]
+    chunks = list(SYSTEM.chunks(tasks))
+    assert [each for chunk in chunks for each in chunk] == tasks
+    for chunk in chunks:
+        assert len(chunk) == 1 or (1 < len(chunk) <= 3 and sum(each.characters for each in chunk) <= 100)
+
+
+def test_the_input_is_read_at_most_a_chunk_ahead(tmp_path):
+    source = iter(NUMBERS)
+    with (
+        open_workspace(tmp_path, [], 0) as workspace,
+        start_run(SYSTEM, workspace, Reciprocals(), "", None) as job,
+    ):
+        next(job.results(map(task, source), 10))
+    assert list(source) == NUMBERS[4:]
+
+
+def test_success_leaves_the_answers_and_other_peoples_files(tmp_path):
+    (tmp_path / ".tracking-results.yml").write_text("theirs")
+    assert run(tmp_path, ["2", "4"], Reciprocals()) == (0, "2=0.5 4=0.25")
+    assert files(tmp_path) == [".tracking-results.yml", "set", "set/answers.txt"]
+
+
+def test_an_interrupted_run_keeps_the_earlier_answers_and_resumes(tmp_path):
+    earlier = run(tmp_path, ["2"], Reciprocals())[1]
+    interrupt(tmp_path, NUMBERS, "5")
+    interrupt(tmp_path, NUMBERS, "8")
+    assert (tmp_path / ANSWERS).read_text() == earlier
+    model = Reciprocals()
+    assert run(tmp_path, NUMBERS, model) == run(tmp_path / "plain", NUMBERS, Reciprocals())
+    assert model.asked == NUMBERS[6:]
+
+
+def test_a_journal_cut_or_damaged_at_any_byte_gives_the_same_answers(tmp_path):
+    expected = run(tmp_path / "plain", NUMBERS, Reciprocals())
+    interrupt(tmp_path, NUMBERS, "8")
+    journal = tmp_path / WORK_FOLDER / "journal"
+    whole = journal.read_bytes()
+    for length in range(len(whole)):
+        for tail in (b"", b"\0\0\n"):
+            journal.parent.mkdir(exist_ok=True)
+            journal.write_bytes(whole[:length] + tail)
+            model = Reciprocals()
+            assert run(tmp_path, NUMBERS, model) == expected
+            assert model.asked == NUMBERS[3 * whole[:length].count(b"\n") :]
+
+
+@pytest.mark.parametrize(("texts", "fingerprint"), [(NUMBERS, "two"), (["20", *NUMBERS[1:]], "one")])
+def test_leftovers_of_another_model_or_input_are_not_used(tmp_path, texts, fingerprint):
+    interrupt(tmp_path, NUMBERS, "8")
+    (tmp_path / WORK_FOLDER / "staged").mkdir()
+    (tmp_path / WORK_FOLDER / "staged" / "half-written").write_text("{")
+    model = Reciprocals(fingerprint)
+    run(tmp_path, texts, model)
+    assert model.asked == texts
+    assert files(tmp_path) == ["set", "set/answers.txt"]
+
+
+def test_bad_problems_are_named_and_cost_nothing_else_even_after_resuming(tmp_path, caplog):
+    texts = ["0", "2", "", "nan", "4", "5", "8"]
+    interrupt(tmp_path, texts, "8")
+    caplog.clear()
+    assert run(tmp_path, texts, Reciprocals()) == (1, "0=None 2=0.5 =None nan=None 4=0.25 5=0.2 8=0.125")
+    for message in ("number 0: the model failed", "numbers.txt: blank line", "number nan: the model failed"):
+        assert message in caplog.text
+
+
+def test_a_model_that_fails_on_everything_ends_the_run(tmp_path):
+    with pytest.raises(PanError, match="failed on every problem"):
+        run(tmp_path, ["0"] * 10, Reciprocals())
+    assert files(tmp_path) == []
+
+
+def test_a_second_run_into_one_folder_is_refused_and_harms_nothing(tmp_path):
+    with open_workspace(tmp_path, [], 0) as first:
+        (first.staging / "answer").write_text("first")
+        with pytest.raises(PanError, match="another run"):
+            run(tmp_path, NUMBERS, Reciprocals())
+    assert files(tmp_path) == ["answer"]
+
+
+@pytest.mark.parametrize(
+    ("obstacle", "make", "message"),
+    [
+        ("out", Path.touch, "A file is in the way"),
+        ("out/set", Path.touch, "A file is in the way"),
+        ("out/set/answers.txt", Path.mkdir, "a folder has that name"),
+    ],
+)
+def test_an_unusable_output_is_found_before_any_work(tmp_path, obstacle, make, message):
+    (tmp_path / obstacle).parent.mkdir(parents=True, exist_ok=True)
+    make(tmp_path / obstacle)
+    model = Reciprocals()
+    with pytest.raises(PanError, match=message):
+        run(tmp_path / "out", NUMBERS, model)
+    assert model.asked == []
+
+
+@pytest.mark.skipif(os.getuid() != 0, reason="needs root, to make a root-owned folder")
+def test_a_user_who_meets_a_root_owned_output_is_told_what_to_do(tmp_path, monkeypatch):
+    tmp_path.chmod(0o755)
+    monkeypatch.chdir(tmp_path)
+    Path("out").mkdir(0o755)
+    os.setresuid(1000, 1000, 0)
+    try:
+        with pytest.raises(PanError, match=r"belongs to root, and this is user 1000.*mkdir out"):
+            run(Path("out"), NUMBERS, Reciprocals())
+    finally:
+        os.setresuid(0, 0, 0)
+
+
+def test_a_read_only_output_is_told_what_to_do():
+    with pytest.raises(PanError, match="no :ro"), writing_to(Path("out")):
+        raise OSError(errno.EROFS, os.strerror(errno.EROFS))
