@@ -1,0 +1,93 @@
+"""Takes running heads, page numbers and footnotes off pages, and puts the rest in one run of lines."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from statistics import median, median_low
+
+from pan_common.documents.layout import Line
+from pan_common.documents.prose import ends_sentence, names_references
+
+Page = Sequence[Line]
+
+_PAGE_NUMBER = re.compile(
+    r"[-–—\[ ]*(page )?(\d+|x{0,3}(ix|iv|v?i{0,3}))( ?(of|/) ?\d+)?[-–—\] ]*", re.IGNORECASE
+)
+
+
+def body_lines(pages: Sequence[Page]) -> list[Line]:
+    """Lines are measured from their own column's left edge, which differs on facing pages."""
+    pages = [page for page in pages if page]
+    if not pages:
+        return []
+    sizes: Counter[float] = Counter()
+    for page in pages:
+        for line in page:
+            sizes[line.size] += len(line.text)
+    body_size = sizes.most_common(1)[0][0]
+    columns = [column for page in _without_heads(pages) for column in _columns(page)]
+    lines = []
+    for number, column in enumerate(columns):
+        edge = min(line.left for line in column)
+        for line in _without_footnotes(column, body_size):
+            if line.size < 1.25 * body_size or names_references(line.text):
+                lines.append(replace(line, left=line.left - edge, right=line.right - edge, column=number))
+            else:  # a heading still has to end the paragraph before it
+                lines.append(replace(line, text="#", left=0, right=0, column=number))
+    return lines
+
+
+def _without_heads(pages: Sequence[Page]) -> Iterator[Page]:
+    steps = [b.top - a.top for page in pages for a, b in pairwise(page) if b.top > a.top]
+    pitch = median(steps) if steps else 0
+    widest = median_low(max(line.right - line.left for line in page) for page in pages)
+    edges = [_edge_lines(page, pitch) for page in pages]
+    repeats = Counter(pattern for edge in edges for pattern in {_pattern(line) for line in edge})
+
+    def is_head(line: Line, apart: bool) -> bool:
+        count = repeats[_pattern(line)]
+        if _PAGE_NUMBER.fullmatch(line.text) or (count > 1 and (apart or count > len(pages) / 2)):
+            return True
+        # A head that appears once, as in a chapter of two pages.
+        numbered = line.text[0].isdigit() or line.text[-1].isdigit()
+        short = line.right - line.left < widest / 2
+        return apart and (numbered or short) and not ends_sentence(line.text)
+
+    for page, edge in zip(pages, edges, strict=True):
+        heads = {line for line, apart in edge.items() if is_head(line, apart)}
+        yield [line for line in page if line not in heads or names_references(line.text)]
+
+
+def _edge_lines(page: Page, pitch: float) -> dict[Line, bool]:
+    """The lines of the top and bottom rows, and whether white space sets them apart."""
+    rows = sorted({line.top for line in page})
+    apart = {rows[0]: False}
+    for outer in (rows[:3], rows[:-4:-1]):
+        gaps = [abs(a - b) > 1.5 * pitch for a, b in pairwise(outer)]
+        apart[outer[0]] = any(gaps[:1])
+        if gaps[1:] == [True]:  # a head or foot of two rows
+            apart.setdefault(outer[1], False)
+    return {line: apart[line.top] for line in page if line.top in apart}
+
+
+def _pattern(line: Line) -> str:
+    return re.sub(r"\d+", "0", line.text)
+
+
+def _columns(page: Page) -> list[list[Line]]:
+    columns: list[list[Line]] = []
+    for line in page:
+        if not columns or line.top < columns[-1][-1].top - line.size:
+            columns.append([])
+        columns[-1].append(line)
+    return columns
+
+
+def _without_footnotes(column: list[Line], body_size: float) -> list[Line]:
+    end = len(column)
+    while end and column[end - 1].size < 0.9 * body_size:
+        end -= 1
+    # Small type without a note's mark may be pasted text, which is just what we are looking for.
+    return column[:end] if any(line.text[0] in "123456789*†" for line in column[end:]) else column
