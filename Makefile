@@ -3,19 +3,21 @@ VENV = .venv
 BENCH_VENV = build/bench-venv
 
 # What users type reaches a recipe through the environment, so that spaces, quotes and $ stay text.
-SETTINGS = SYSTEM MODEL BASE_IMAGE BUILD_ARGS TASK DATASET TEAM INPUT DATA RECIPE SPLIT OUTPUT VERIFY_DATA STYLE_DATA
+SETTINGS = SYSTEM MODEL BASE_IMAGE BUILD_ARGS TASK DATASET TEAM INPUT COMMAND \
+  DATA RECIPE SPLIT OUTPUT VERIFY_DATA STYLE_DATA
 $(foreach name,$(SETTINGS),$(eval override export $(name) := $$(if $$(filter command,$$(origin $(name))),$$(value $(name)))))
 
 # $(call flag,--name,SETTING) passes a setting on if it was given.
 flag = $(if $($(2)),$(1)="$$$(2)")
 need_system = $(if $(filter verify style,$(SYSTEM)),,$(error Say which system: make $@ SYSTEM=verify or SYSTEM=style))
 image_flags = $(call flag,--model,MODEL) $(call flag,--base-image,BASE_IMAGE) $(call flag,--build-args,BUILD_ARGS)
+check_flags = $(image_flags) $(call flag,--input,INPUT) $(call flag,--command,COMMAND)
 
 BIN = $(VENV)/bin
 INSTALLED = $(VENV)/.installed
 COMPILE = $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --quiet --custom-compile-command "make lock"
 
-.PHONY: help install demo test lint images test-images reproduce submit-check submit bench wheel lock
+.PHONY: help install demo test test-install lint images test-images reproduce submit-check submit bench wheel lock
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -44,7 +46,10 @@ demo: $(INSTALLED) ## run the papers' models and ours on examples/, and score th
 	@echo "The answers are in out/demo/."
 
 test: $(INSTALLED) ## run the tests that need no Docker  [ARGS=pytest options]
-	$(BIN)/python -m pytest -m "not docker" $(ARGS)
+	$(BIN)/python -m pytest -m "not docker and not install" $(ARGS)
+
+test-install: $(INSTALLED) ## install from a wheel and from the last commit's git URL, and predict elsewhere
+	$(BIN)/python -m pytest -m install tests/packaging $(ARGS)
 
 lint: $(INSTALLED) ## check with ruff and mypy
 	$(BIN)/ruff check .
@@ -61,11 +66,11 @@ reproduce: $(INSTALLED) ## train, predict and evaluate on PAN's corpus  SYSTEM=v
 	@$(need_system) $(BIN)/python -m pan_$(SYSTEM).reproduce \
 	  $(call flag,--data,DATA) $(call flag,--recipe,RECIPE) $(call flag,--split,SPLIT) $(call flag,--output,OUTPUT)
 
-submit-check: $(INSTALLED) ## check locally all that TIRA would reject  SYSTEM=verify|style [INPUT= and as for images]
-	@$(need_system) $(BIN)/python -m tools.submit $(SYSTEM) --check-only $(image_flags) $(call flag,--input,INPUT)
+submit-check: $(INSTALLED) ## check locally all that TIRA would reject  SYSTEM=verify|style [INPUT= COMMAND= and as for images]
+	@$(need_system) $(BIN)/python -m tools.submit $(SYSTEM) --check-only $(check_flags)
 
 submit: $(INSTALLED) ## check, then upload with tira-cli  SYSTEM=verify|style TASK= [DATASET= TEAM= and as for submit-check]
-	@$(need_system) $(BIN)/python -m tools.submit $(SYSTEM) $(image_flags) $(call flag,--input,INPUT) \
+	@$(need_system) $(BIN)/python -m tools.submit $(SYSTEM) $(check_flags) \
 	  $(call flag,--task,TASK) $(call flag,--dataset,DATASET) $(call flag,--team,TEAM)
 
 bench: $(INSTALLED) $(BENCH_VENV)/.installed ## measure speed, memory and agreement  VERIFY_DATA= STYLE_DATA= [ARGS=--help]
