@@ -158,8 +158,8 @@ def add_json_flag(command: argparse.ArgumentParser) -> None:
 def describe(error: Exception) -> str:
     if isinstance(error, PanError):
         return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
     if isinstance(error, MemoryError):
         return "out of memory"
     return f"unexpected {type(error).__name__}: {error} (PYTHONDEVMODE=1 shows where)"

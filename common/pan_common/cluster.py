@@ -4,11 +4,13 @@ import logging
 import os
 import re
 import secrets
+import socket
+import sys
 import tempfile
 import uuid
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import dataclass
 from importlib.metadata import version
 from importlib.util import find_spec
@@ -22,7 +24,8 @@ from pan_common.signals import keeping_handlers
 from pan_common.tasks import Outcome, System
 
 LOCAL = "local"
-ADDRESS = re.compile(r"local|auto|(ray://)?[^\s/]+:\d+")
+ADDRESS = re.compile(r"local|auto|(ray://)?(?P<host>[^\s/]+):(?P<port>\d{1,5})")
+CONNECT_SECONDS = 10
 CHUNKS_AHEAD_PER_CPU = 2
 RETRIES_AFTER_WORKER_LOSS = 5
 
@@ -30,10 +33,15 @@ _worker_models: dict[str, Any] = {}
 
 
 def check_usable(address: str) -> None:
-    if not ADDRESS.fullmatch(address):
+    if not (parts := ADDRESS.fullmatch(address)):
         raise UsageError(f"--ray takes local, auto, HOST:PORT or ray://HOST:PORT, not {address!r}")
     if find_spec("ray") is None:
         raise UsageError(f"--ray needs Ray, which is not installed: pip install '{DISTRIBUTION}[ray]'")
+    if parts["host"]:
+        try:  # Ray itself would retry a mistyped address for many minutes
+            socket.create_connection((parts["host"].strip("[]"), int(parts["port"])), CONNECT_SECONDS).close()
+        except (OSError, UnicodeError) as error:
+            raise PanError(f"no Ray cluster answers at {address}: {describe(error)}") from error
 
 
 @contextmanager
@@ -42,6 +50,8 @@ def staying_on_this_machine() -> Iterator[None]:
     # Despite its name this holds on Linux too. Ray reads it at import; its processes inherit it.
     os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    # Given no token, Ray would save one in the home folder, which a container's user may lack.
+    os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex())
     # Even with the dashboard and usage reporting off, Ray starts an API server whose only job is usage
     # statistics, and which asks the cloud providers' metadata addresses. No setting leaves it out.
     with patch("ray._private.node.Node.start_api_server"):
@@ -52,14 +62,13 @@ def staying_on_this_machine() -> Iterator[None]:
 def connected(address: str) -> Iterator[None]:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     with ExitStack() as stack:
+        stack.enter_context(redirect_stdout(sys.stderr))  # where Ray tells of lost workers
         options: dict[str, Any] = {}
         if address == LOCAL:
             stack.enter_context(staying_on_this_machine())
-            # Ray would leave its logs behind, and save its access token in the home folder.
             root = os.environ.get("RAY_TMPDIR", "/tmp")  # $TMPDIR can be too long for a socket's path
             scratch = stack.enter_context(tempfile.TemporaryDirectory(dir=root, ignore_cleanup_errors=True))
-            os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex())
-            options = {"include_dashboard": False, "_temp_dir": scratch}
+            options = {"include_dashboard": False, "_temp_dir": scratch}  # or its logs would stay behind
         import ray
 
         stack.callback(ray.shutdown)

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import resource
 from pathlib import Path
 
 import pytest
@@ -171,6 +172,19 @@ def test_a_user_who_meets_a_root_owned_output_is_told_what_to_do(tmp_path, monke
             run(Path("out"), NUMBERS, Reciprocals())
     finally:
         os.setresuid(0, 0, 0)
+
+
+def test_a_disk_that_fills_midway_is_a_clear_error_and_keeps_the_finished_work(tmp_path):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (200, limits[1]))
+    try:
+        with pytest.raises(PanError, match="Make room"):
+            run(tmp_path, NUMBERS, Reciprocals())
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    model = Reciprocals()
+    assert run(tmp_path, NUMBERS, model) == run(tmp_path / "plain", NUMBERS, Reciprocals())
+    assert model.asked == NUMBERS[3:]
 
 
 def test_a_read_only_output_is_told_what_to_do():
