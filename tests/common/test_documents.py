@@ -132,7 +132,8 @@ def test_pdf_hyphens_note_marks_and_footnotes(tmp_path):
     text = canvas.beginText(72, 700)
     text.setFont("Courier", 12)
     text.textLines(
-        "The well-known lane is remarkable, and I am\nsure that every walker has found it remark-\nable in its way, however common and well-"
+        "The well-known lane is remarkable, and I am\nsure that every walker has found it remark-\n"
+        "able in its way, however common and well-"
     )
     text.textOut("known it is.")
     text.setFont("Courier", 7)

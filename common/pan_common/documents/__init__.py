@@ -62,5 +62,5 @@ def _text(path: Path) -> str:
     text = read_text(path)
     if "\0" in text:  # UTF-16 without a mark decodes as UTF-8
         raise UsageError(f"{path}: {NOT_UTF8}")
-    limits.check(text.count("\n"), sizes.MAX_LINES, "lines", path)
+    limits.check(len(text.splitlines()), sizes.MAX_LINES, "lines", path)
     return text
