@@ -40,6 +40,13 @@ class FaultError(PanError):
         return str(self.fault)
 
 
+def log_faults(faults: Sequence[Fault], most: int = 20) -> None:
+    for fault in faults[:most]:
+        log.error("%s", fault)
+    if len(faults) > most:
+        log.error(f"and {len(faults) - most:,} more faults")
+
+
 @contextmanager
 def open_input(path: Path) -> Iterator[Path]:
     """The file or folder itself or, for a zip, a temporary folder with its contents."""

@@ -8,6 +8,7 @@ from pan_common.errors import PanError
 MAX_TEXT_CHARACTERS = 5_000_000  # PAN's longest text has 943,947
 MAX_TEXT_BYTES = 4 * MAX_TEXT_CHARACTERS  # UTF-8 needs at most four bytes a character
 MAX_UNITS = 20_000
+MAX_AUTHOR_NUMBER = 1_000
 MAX_LINE_BYTES = 64_000_000  # holds two texts at the limit with every character as \uXXXX
 MAX_JSON_DEPTH = 32
 MAX_JSON_VALUES = 100_000

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from pan_common.inputs import FaultError
+from pan_common.limits import MAX_AUTHOR_NUMBER
 from pan_common.records import shown
 
 
@@ -16,8 +17,8 @@ def labels_of(record: dict[str, Any], key: str, path: Path) -> list[int]:
         raise FaultError(path, f'"{key}" must be a list, found {shown(values)}')
     numbered = key == "paragraph-authors"
     for value in values:
-        if not (_is_whole(value) and 0 <= value < 1 << 31 if numbered else value in (0, 1)):
-            allowed = "author numbers" if numbered else "0 or 1"
+        if not (_is_whole(value) and 0 <= value <= MAX_AUTHOR_NUMBER if numbered else value in (0, 1)):
+            allowed = f"whole numbers up to {MAX_AUTHOR_NUMBER:,}" if numbered else "0 or 1"
             raise FaultError(path, f'"{key}" may hold only {allowed}, found {shown(value)}')
     return [int(value) for value in values]
 

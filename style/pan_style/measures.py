@@ -18,8 +18,14 @@ def macro_f1(truth: ArrayLike, predicted: ArrayLike, labels: Iterable[int] | Non
     scores = []
     for label in np.union1d(expected, given) if labels is None else labels:
         true, said = expected == label, given == label
-        scores.append(2 * int((true & said).sum()) / max(int(true.sum() + said.sum()), 1))
+        hits = int((true & said).sum())
+        precision, recall = hits / max(said.sum(), 1), hits / max(true.sum(), 1)
+        scores.append(2 * precision * recall / (precision + recall) if hits else 0.0)
     return float(np.mean(scores)) if scores else 0.0
+
+
+def accuracy(truth: Sequence[int], predicted: Sequence[int]) -> float:
+    return sum(a == b for a, b in zip(truth, predicted, strict=True)) / max(len(truth), 1)
 
 
 class Diarization(NamedTuple):

@@ -15,12 +15,20 @@ def score(truth: ArrayLike, values: ArrayLike) -> dict[str, float]:
     unanswered = total - correct - fp - fn
     figures = {
         "auc": auc(same, answers),
-        "c@1": (correct + unanswered * correct / total) / total,
+        "c@1": (1 / total) * (correct + unanswered * correct / total),  # PAN's order, to round alike
         "f_05_u": _ratio(1.25 * tp, 1.25 * tp + 0.25 * (fn + unanswered) + fp),
         "F1": _ratio(2 * tp, 2 * tp + fp + fn),
         "brier": 1 - float(np.mean((answers - same) ** 2)),
     }
     return figures | {"overall": float(np.mean(list(figures.values())))}
+
+
+def rounded(figures: dict[str, float]) -> dict[str, float]:
+    """PAN's script holds two figures as Python's floats and the rest as NumPy's, whose ties round apart."""
+    return {
+        key: round(value, 3) if key in ("c@1", "f_05_u") else float(np.round(value, 3))
+        for key, value in figures.items()
+    }
 
 
 def auc(truth: ArrayLike, values: ArrayLike) -> float:

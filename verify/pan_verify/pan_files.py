@@ -90,7 +90,7 @@ def _nearest(path: Path, candidates: Callable[[Path], list[Path]], wanted: str) 
     if path.is_file():
         return path
     level, found = [path], list[Path]()
-    for _ in range(MAX_FOLDER_DEPTH):
+    for _ in range(MAX_FOLDER_DEPTH + 1):
         if found := [candidate for folder in level for candidate in candidates(folder)]:
             break
         level = [folder / name for folder in level for name in listing(folder)[0]]
