@@ -30,4 +30,8 @@ def run(
         official = {key: value for key, value in figures.items() if key != CORRECTED_JER}
         name = "evaluation.txt" if tasks[0].edition == 2021 else "evaluation.prototext"
         write_atomically(output / name, prototext(official, "measure{", "  "))
+    if report:
+        from pan_style.report_evaluate import write_report
+
+        write_report(report, tasks, figures)
     return int(any(task.faults for task in tasks))
