@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 MAX_FOLDER_DEPTH = 4
 NOT_UTF8 = "not UTF-8 text; save it as UTF-8"
+LONE_RETURNS = "its lines end in a carriage return alone; save it with LF or CRLF line ends"
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "system volume information", "lost+found"}
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from pan_common import limits
 from pan_common.errors import UsageError
-from pan_common.inputs import NOT_UTF8, FaultError, read_text
+from pan_common.inputs import LONE_RETURNS, NOT_UTF8, FaultError, read_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,13 @@ class Line:
             return parse_object(self.content.decode("utf-8-sig", errors).rstrip(), self.where)
         except UnicodeDecodeError as error:
             raise FaultError(self.where, NOT_UTF8) from error
+        except FaultError as error:
+            if b"}\r{" in self.content:
+                raise FaultError(self.where, LONE_RETURNS) from error
+            if self.content.removeprefix(codecs.BOM_UTF8).strip() in (b"[", b"{"):
+                cause = "JSON that spans lines; write one whole object on each line, with no list around them"
+                raise FaultError(self.where, cause) from error
+            raise
 
 
 def read_lines(path: Path, offset: int = 0, number: int = 1) -> Iterator[Line]:
@@ -62,6 +69,8 @@ def parse_object(text: str, where: object) -> dict[str, Any]:
         raise FaultError(where, str(error)) from error
     except json.JSONDecodeError as error:
         cause = f"{error.msg.removesuffix(' at')} at character {error.pos + 1}"
+        if excerpt := text[error.pos : error.pos + 20].strip():
+            cause += f", where it says {excerpt!r}"
         raise FaultError(where, f"not valid JSON ({cause})") from error
     except ValueError as error:
         raise FaultError(where, "a number has too many digits") from error

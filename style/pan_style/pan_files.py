@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pan_common import limits
 from pan_common.errors import UsageError
-from pan_common.inputs import FaultError, listing, nothing_found, read_bytes, read_text, some_of
+from pan_common.inputs import LONE_RETURNS, FaultError, listing, nothing_found, read_bytes, read_text, some_of
 from pan_common.records import read_object
 from pan_style import layouts
 from pan_style.labels import labels_of
@@ -33,9 +33,12 @@ def split_units(text: str) -> list[str]:
 
 def read_units(path: Path) -> list[str]:
     try:
-        return split_units(read_text(path))
+        units = split_units(read_text(path))
     except limits.LimitError as error:
         raise FaultError(path, str(error)) from error
+    if len(units) == 1 and "\r" in units[0]:  # in PAN's files a lone one is no boundary
+        log.warning("%s counts as one unit: %s", path, LONE_RETURNS)
+    return units
 
 
 @dataclass(frozen=True, slots=True)

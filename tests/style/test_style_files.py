@@ -109,6 +109,11 @@ def test_an_undecodable_file_gets_a_neutral_answer_of_its_length(tmp_path):
     }
 
 
+def test_a_file_with_only_carriage_returns_is_one_unit_and_says_so(tmp_path, caplog):
+    assert find_problems(write(tmp_path / "problem-1.txt", "one\rtwo\r"))[0].read_units() == ["one\rtwo"]
+    assert "carriage return alone" in caplog.text
+
+
 def test_an_empty_file_counts_as_one_paragraph(tmp_path):
     (problem,) = find_problems(write(tmp_path / "problem-1.txt", ""))
     assert problem.read_units() == []

@@ -113,6 +113,12 @@ def test_pan13_to_15_answers(answers, tmp_path, capsys):
     assert "no folder beside it: GR01" in err
 
 
+def test_lone_carriage_returns_do_not_merge_ids(tmp_path, capsys):
+    (tmp_path / "truth.txt").write_bytes(b"EN01 Y\rEN02 N\r")
+    status, _, err = evaluate(capsys, tmp_path, tmp_path)
+    assert status == 2 and "carriage return alone" in err
+
+
 @pytest.mark.parametrize(
     ("truth", "answer", "cause"),
     [

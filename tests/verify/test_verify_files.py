@@ -79,6 +79,20 @@ def test_a_fault_names_file_line_and_cause(line, owed, cause, tmp_path):
     assert "pairs.jsonl, line 3: " in str(bad.fault) and cause in bad.fault.cause
 
 
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (json.dumps([json.loads(GOOD)], indent=1).encode(), "one whole object on each line"),
+        (GOOD.replace(b"\n", b"\r") * 2, "carriage return alone"),
+        (GOOD.decode().encode("utf-16"), "save it as UTF-8"),
+    ],
+    ids=["list", "CR", "UTF-16"],
+)
+def test_a_file_with_no_usable_line_gets_one_message(content, cause, tmp_path):
+    with pytest.raises(UsageError, match=cause):
+        read(tmp_path, content)
+
+
 def test_a_text_past_the_limit_is_still_owed_an_answer(tmp_path):
     write(tmp_path / "pairs.jsonl", {"id": 1, "pair": ["a" * (limits.MAX_TEXT_CHARACTERS + 1), "b"]})
     (problem,) = find_problems(tmp_path)

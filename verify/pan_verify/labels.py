@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pan_common.errors import UsageError
-from pan_common.inputs import NOT_UTF8, Fault, FaultError, listing, some_of
+from pan_common.inputs import LONE_RETURNS, NOT_UTF8, Fault, FaultError, listing, some_of
 from pan_common.records import Line, read_lines, shown
 from pan_verify.pair_lines import ProblemId, field, identifier
 from pan_verify.problems import texts_in
@@ -15,6 +15,7 @@ from pan_verify.results import NO_ANSWER
 
 log = logging.getLogger(__name__)
 
+_MAX_PLAIN_BYTES = 4096
 _DECISIONS = {"Y": 1.0, "N": 0.0, "-": NO_ANSWER}
 
 
@@ -88,8 +89,13 @@ def _probability(value: object, line: Line) -> float:
 
 
 def _words(line: Line) -> list[str]:
+    content = (line.content or b"").strip()
+    if b"\r" in content:
+        raise FaultError(line.where, LONE_RETURNS)
+    if not 0 < len(content) <= _MAX_PLAIN_BYTES:
+        raise FaultError(line.where, "too long for an id and its answer")
     try:
-        return (line.content or b"")[:4096].decode("utf-8-sig").split()
+        return content.decode("utf-8-sig").split()
     except UnicodeDecodeError as error:
         raise FaultError(line.where, NOT_UTF8) from error
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from pan_common.errors import UsageError
 from pan_common.inputs import MAX_FOLDER_DEPTH, existing, listing, nothing_found, some_of
-from pan_common.records import read_lines
 from pan_verify.corpora import AuthorText, LabelledPair, index_pairs, index_texts
 from pan_verify.labels import read_truth
 from pan_verify.pair_lines import ProblemId, kind_of
@@ -39,9 +38,11 @@ def find_problems(path: Path) -> ProblemSet:
         raise UsageError(f'{source} holds {kind}, not lines with "id" and "pair"')
     if kind is None and source.suffix.lower() not in (".jsonl", ".json", ".ndjson"):
         raise nothing_found(source, _PROBLEMS)
-    if not any(read_lines(source)):
-        raise UsageError(f"{source} is empty")
-    return PairsFile(source)
+    problems = PairsFile(source)
+    if all(problem.id is None for problem in problems):
+        first = next(iter(problems), None)
+        raise UsageError(f"no line is usable; {first.fault}" if first else f"{source} is empty")
+    return problems
 
 
 def find_labels(path: Path, kind: str) -> Path:
