@@ -11,6 +11,7 @@ import transformers
 def main(folder: str, threads: str, given: str, returned: str) -> None:
     torch.set_num_threads(int(threads))
     transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     bert = transformers.BertModel.from_pretrained(
         folder, dtype=torch.bfloat16, add_pooling_layer=False
     ).eval()

@@ -62,7 +62,7 @@ def systems_of(model: str | None, root: Path = ROOT) -> list[str]:
         names = ", ".join(sorted({name for names in shipped.values() for name in names}))
         raise Refusal(f"MODEL={model} is neither a shipped model ({names}) nor a folder with a config.json.")
     try:
-        return [SYSTEMS[SYSTEMS.index(json.loads(config.read_bytes())["system"])]]
+        return [{f"pan_{system}": system for system in SYSTEMS}[json.loads(config.read_bytes())["system"]]]
     except (ValueError, KeyError, TypeError):
         raise Refusal(f"{config} is damaged, or not that of a pan-verify or pan-style model.") from None
 
