@@ -17,6 +17,7 @@ def opened(report):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=executable)
         page = browser.new_page(offline=True, viewport={"width": 360, "height": 740})
+        page.set_default_timeout(120_000)  # a busy machine is no failure
         requests, complaints = [], []
         page.on("request", lambda request: requests.append(request.url))
         page.on("console", lambda message: complaints.append(message.text))

@@ -40,10 +40,10 @@ def save_docx(path, paragraphs):
     document.save(path)
 
 
-def save_pdf(path, paragraphs, encrypt=None, **style):
+def save_pdf(path, paragraphs, encrypt=None, head="Collected essays", **style):
     def furnish(canvas, document):
         canvas.setFont("Times-Roman", 12)
-        canvas.drawString(78, 800, "Collected essays, second printing.")
+        canvas.drawString(78, 800, head)
         canvas.drawCentredString(300, 40, f"Page {document.page}")
 
     body = ParagraphStyle("body", **{"fontName": "Times-Roman", "fontSize": 12, "leading": 18} | style)

@@ -26,6 +26,7 @@ WAYS_TO_SAVE = {
     "été.docx": save_docx,
     "spaced.pdf": partial(save_pdf, spaceAfter=8, fontName="Helvetica"),
     "indented.pdf": partial(save_pdf, firstLineIndent=24),
+    "head like a sentence.pdf": partial(save_pdf, firstLineIndent=24, head="Why walk?"),
     "justified.pdf": partial(save_pdf, firstLineIndent=18, alignment=4),
     "double spaced.pdf": partial(save_pdf, firstLineIndent=36, leading=28),
 }
