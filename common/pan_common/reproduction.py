@@ -127,10 +127,11 @@ def _versions() -> dict[str, str]:
     return versions
 
 
-def announce_cost(recipe: str, training: int, validation: int, unit: str, seconds: float) -> None:
+def announce_cost(sizes: dict[str, int], unit: str, training: float, predicting: float) -> None:
     log.info(
-        f"recipe {recipe}: training on {training:,} {unit} and answering {validation:,} will take roughly "
-        f"{duration(seconds)} on two CPU cores. Stop it at any time; the same command resumes"
+        f"on two CPU cores, training on {sizes['train']:,} {unit} takes roughly {duration(training)}, and "
+        f"answering {sizes['validation']:,} roughly {duration(predicting)}. "
+        "Stop at any time; the same command resumes"
     )
 
 

@@ -52,16 +52,18 @@ def _taking_validation() -> Iterator[None]:
 
 def _reproduce(arguments: Namespace) -> int:
     from pan_common.recipes import load_recipe
+    from pan_common.training_run import two_core_seconds
     from pan_style import measures, predict, scoring, training
 
     recipe = load_recipe("pan_style", arguments.recipe)
     solutions = arguments.output / "solutions"
     with open_input(arguments.data) as corpus, _taking_validation():
         sizes, checksums = survey(corpus)
-        seconds = training.estimate_seconds(arguments.recipe, sum(sizes.values()))
-        reproduction.announce_cost(
-            arguments.recipe, sizes["train"], sizes["validation"], "documents", seconds
-        )
+        # A document has about 430 tokens. Joined before BERT, each is read again for every comparison.
+        readings = 1 if recipe.get("joined_after_bert", True) else 2 * max(recipe["lookback"], 1)
+        tokens = sizes["validation"] * 430 * readings
+        seconds = training.estimate_seconds(arguments.recipe, sizes["train"])
+        reproduction.announce_cost(sizes, "documents", seconds, two_core_seconds(recipe, tokens))
         record = reproduction.Record(arguments, recipe, checksums, documents=sizes)
         # Not the unpacked copy: training resumes only if its data lies where it did.
         model = record.train(training.train, arguments.data)

@@ -1,6 +1,10 @@
 """make reproduce, for both systems."""
 
+import hashlib
+import json
+import shutil
 from argparse import Namespace
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +12,8 @@ from pan_common.errors import PanError, UsageError
 from pan_common.reproduction import Record
 from pan_style import reproduce as style
 from pan_verify import reproduce as verify
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @pytest.mark.parametrize(
@@ -55,3 +61,43 @@ def test_a_record_repeats_only_what_is_unfinished_or_stale(tmp_path):
     with pytest.raises(UsageError, match="differs in recipe, seed"):
         run(seed=2)
     assert run() == []
+
+
+def reproduce_twice(system, corpus, encoder, capsys, *flags):
+    """From the zip, and then from the folder, which has nothing left to do."""
+    output = corpus.with_name("out")
+    flags = ["--recipe", "toy", "--encoder", encoder, "--output", output, *flags]
+    archive = shutil.make_archive(str(corpus), "zip", corpus.parent, corpus.name)
+    assert system.main(["--data", archive, *flags]) == 0
+    table, messages = capsys.readouterr()
+    assert messages.index("takes roughly") < messages.index("training ...")
+    assert table == (output / "results.md").read_text() and (output / "model/config.json").exists()
+    assert system.main(["--data", corpus, *flags]) == 0
+    again, messages = capsys.readouterr()
+    assert again == table and "training: already done" in messages and "predicting: already done" in messages
+    return table, json.loads((output / "record.json").read_text())
+
+
+def test_peng21_from_the_zip_to_the_table(tmp_path, tiny_encoder, capsys):
+    corpus = tmp_path / "pan20-training-small"
+    corpus.mkdir()
+    for source, suffix in (("pairs", ""), ("truth", "-truth")):
+        lines = (EXAMPLES / f"verify/{source}.jsonl").read_text(encoding="utf-8").splitlines() * 20
+        records = (json.dumps(json.loads(line) | {"id": number}) for number, line in enumerate(lines[:20]))
+        (corpus / f"{corpus.name}{suffix}.jsonl").write_text("\n".join(records))
+    table, record = reproduce_twice(verify, corpus, tiny_encoder, capsys, "--split", "2")
+    assert f"| overall | {record['figures']['overall']:.4f} | 0.9460 |" in table and "not comparable" in table
+    assert record["pairs"] == {"train": 17, "validation": 3} and record["seed"] == record["recipe"]["seed"]
+    pairs = (corpus / f"{corpus.name}.jsonl").read_bytes()
+    assert record["data_sha256"]["pairs"] == hashlib.sha256(pairs).hexdigest()
+    assert len((tmp_path / "out/answers/answers.jsonl").read_text().splitlines()) == 3
+
+
+def test_bbcg_from_the_zip_to_the_table(tmp_path, tiny_encoder, capsys):
+    for dataset in (EXAMPLES / "style").iterdir():
+        for split in ("train", "validation"):
+            shutil.copytree(dataset, tmp_path / "pan22" / dataset.name / split)
+    table, record = reproduce_twice(style, tmp_path / "pan22", tiny_encoder, capsys)
+    assert f"| Task 2 macro F1 | {record['figures']['task2_f1_score']:.4f} | 0.4295 |" in table
+    assert f"| Task 3 accuracy | {record['figures']['task3_accuracy']:.4f} | 0.6767 |" in table
+    assert len(record["data_sha256"]) == 6 and "keras" in record["steps"]["training"]["versions"]

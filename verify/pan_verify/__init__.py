@@ -1,0 +1,22 @@
+"""Decides whether two texts share an author."""
+
+import logging
+from typing import TYPE_CHECKING, Any
+
+from pan_verify.results import Verdict
+
+if TYPE_CHECKING:
+    from pan_verify.verifier import Verifier
+
+__all__ = ["Verdict", "Verifier"]
+
+logging.getLogger(__name__).addHandler(logging.NullHandler())
+
+
+def __getattr__(name: str) -> Any:
+    """Imports on first use, so that `--help` stays instant."""
+    if name != "Verifier":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from pan_verify.verifier import Verifier
+
+    return Verifier

@@ -47,6 +47,7 @@ def write_split(corpus: Sequence[LabelledPair], parts: dict[str, list[int]], fol
 
 def _reproduce(arguments: Namespace) -> int:
     from pan_common.recipes import load_recipe
+    from pan_common.training_run import two_core_seconds
     from pan_verify import evaluate, measures, predict, training
 
     recipe = load_recipe("pan_verify", arguments.recipe)
@@ -55,8 +56,10 @@ def _reproduce(arguments: Namespace) -> int:
         problems, corpus = find_problems(source), labelled_pairs(source)
         parts = split_indices(len(corpus), arguments.split, recipe.get("seed", 0))
         sizes = {name: len(indices) for name, indices in parts.items()}
-        seconds = training.estimate_seconds(arguments.recipe, len(corpus))
-        reproduction.announce_cost(arguments.recipe, sizes["train"], sizes["validation"], "pairs", seconds)
+        # A peng21 network reads about 225 tokens a fragment pair, the others two whole texts.
+        tokens = sizes["validation"] * (225 * recipe["fragments"] if "fragments" in recipe else 10_000)
+        seconds = training.estimate_seconds(arguments.recipe, sizes["train"])
+        reproduction.announce_cost(sizes, "pairs", seconds, two_core_seconds(recipe, tokens))
         checksums = {
             "pairs": reproduction.checksum(problems.files),
             "truth": reproduction.checksum([truth_of(problems)]),

@@ -1,0 +1,82 @@
+"""Which BERT a model uses, and where its files are."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pan_common.errors import PanError
+
+ARCHITECTURE_FILES = ("config.json", "tokenizer.json")
+PRETRAINED_WEIGHTS = "model.safetensors"
+TUNED_WEIGHTS = "fine-tuned.safetensors"
+
+Pooling = Literal["cls", "mean", "tokens"]
+
+
+@dataclass(frozen=True)
+class EncoderSource:
+    folder: Path
+    identity: str
+    """Changes whenever the weights do."""
+
+    layers: tuple[int, ...]
+    """Whose outputs are read, counted from 1. BERT ends at the last of them."""
+
+    pooling: Pooling
+    """`cls`: the first token's vector. `mean`: each layer's mean token, side by side.
+    `tokens`: every token, averaged over the layers."""
+
+    int8: bool
+    """Whether the tuned runtime may round to 8 bits."""
+
+    @classmethod
+    def of(cls, settings: dict[str, Any], folder: Path | None, identity: str = "") -> "EncoderSource":
+        """From a recipe's [encoder] table; `folder` replaces the published encoder that it names."""
+        if folder is None:
+            folder = _download(settings["name"], settings["revision"])
+            identity = f"{settings['name']}@{settings['revision']}"
+        depth = read_architecture(folder)["num_hidden_layers"]
+        layers = tuple(min(layer, depth) for layer in settings["layers"])
+        return cls(folder, identity, layers, settings["pooling"], settings["int8"])
+
+    @property
+    def width(self) -> int:
+        hidden = read_architecture(self.folder)["hidden_size"]
+        return hidden * len(self.layers) if self.pooling == "mean" else hidden
+
+    @property
+    def files(self) -> list[Path]:
+        tuned = self.folder / TUNED_WEIGHTS
+        weights = tuned if tuned.exists() else self.folder / PRETRAINED_WEIGHTS
+        return [*(self.folder / name for name in ARCHITECTURE_FILES), weights]
+
+
+def read_architecture(folder: Path) -> dict[str, Any]:
+    try:
+        config = json.loads((folder / "config.json").read_bytes())
+    except (OSError, ValueError) as error:
+        raise PanError(f"{folder} is not a BERT folder as Hugging Face saves it: {error}") from error
+    # keras-nlp would import whatever class a "registered_name" names.
+    if not isinstance(config, dict) or config.get("model_type") != "bert" or "registered_name" in config:
+        raise PanError(f'{folder / "config.json"} must describe a Hugging Face model of type "bert".')
+    return config
+
+
+def _download(name: str, revision: str) -> Path:
+    """Asks the network only for what the Hugging Face cache lacks."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    for file in (*ARCHITECTURE_FILES, PRETRAINED_WEIGHTS):
+        path = try_to_load_from_cache(name, file, revision=revision)
+        if not isinstance(path, str):
+            try:
+                path = hf_hub_download(name, file, revision=revision)
+            except Exception as error:  # its HTTP client's errors share no base with its own
+                raise PanError(
+                    f"The encoder {name} is not in the Hugging Face cache and could not be downloaded "
+                    f"({error}). Run once with a network, or use --model fast, which needs no encoder."
+                ) from error
+    return Path(path).parent

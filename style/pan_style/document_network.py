@@ -1,0 +1,108 @@
+"""The network of `best` and `fast`: BBCG's layers, moved from the tokens of a pair to the units of a document.
+
+Pooled BERT vectors and surface habits describe each unit, and a BiLSTM reads the units in order. Every pair
+of units then has a cell in a grid, which convolution and pooling refine with what the other cells say.
+"""
+
+from typing import Any
+
+from pan_common.backend import keras, ops
+from pan_style.bilstm import bilstm
+from pan_style.lexical import LEXICAL_WIDTH
+from pan_style.surface import SURFACE_WIDTH
+
+layers = keras.layers
+
+
+def build_network(settings: dict[str, Any], bert_shape: tuple[int, int] | None) -> keras.Model:
+    """Gives log odds of shape (windows, units, units): that two units have different authors and,
+    on the diagonal, that the window has several."""
+    inputs = {
+        "surface": keras.Input((None, SURFACE_WIDTH), name="surface"),
+        "lexical": keras.Input((None, None, LEXICAL_WIDTH), name="lexical"),
+        "present": keras.Input((None,), name="present"),
+    }
+    width, dropout = settings["width"], settings["dropout"]
+    present = inputs["present"][:, :, None]
+    position = ops.cumsum(present, 1)
+    offset = ops.abs(_rows(position) - _columns(position))
+    others = _rows(present) * _columns(present) * ops.minimum(offset, 1)
+
+    surface = inputs["surface"] * settings["stylometry"]
+    described = [layers.Dense(2 * width, "gelu", name="habits")(layers.Dropout(dropout)(surface))]
+    similarities = [3 * inputs["lexical"] * settings["stylometry"], *_learned_cosines(surface, width, dropout, "habit")]
+    if bert_shape:
+        inputs["bert"] = bert = keras.Input((None, *bert_shape), name="bert")
+        by_layer = ops.unstack(bert, bert_shape[0], 2)
+        centred = [vectors - _mean(vectors, present, 1) for vectors in by_layer]
+        similarities += [2 * _cosines(vectors) for vectors in by_layer + centred * settings["context"]]
+        flat = layers.Reshape((-1, bert_shape[0] * bert_shape[1]))(bert)
+        similarities += _learned_cosines(flat, 2 * width, 2 * dropout, "meaning")
+        described.append(layers.Dense(2 * width, "gelu", name="meaning")(layers.Dropout(2 * dropout)(flat)))
+    units = layers.Dense(width, name="units")(layers.Dropout(dropout)(ops.concatenate(described, -1)))
+    compared = ops.concatenate(similarities, -1)
+
+    cells = [compared, ops.abs(_rows(units) - _columns(units)), _rows(units) * _columns(units)]
+    if settings["context"]:
+        in_order = bilstm(units, present, width // 2)
+        size = ops.log(ops.sum(present, 1, keepdims=True)) * present
+        units = ops.concatenate([units, in_order, _mean(compared, others, 2)[:, :, 0], size], -1)
+        cells += [1 / (1 + offset), ops.minimum(offset, 2) - 1, ops.log(1 + offset) / 2]
+    grid = layers.Dense(width, name="cells")(ops.concatenate(cells, -1))
+    grid += _rows(layers.Dense(width, name="rows")(units)) + _columns(layers.Dense(width, name="columns")(units))
+    for index in range(settings["rounds"]):
+        grid += _refine(grid, others, width, settings["context"], f"round{index}")
+
+    grid = layers.LayerNormalization(name="last_norm")(grid)
+    pairs = layers.Dense(1, name="pairs")(grid + _transposed(grid))
+    summary = ops.concatenate([_mean(grid, others, (1, 2)), _max(grid, others, (1, 2))], -1)
+    several = layers.Dense(1, name="several")(layers.Dense(width, "gelu", name="summary")(summary))
+    return keras.Model(inputs, ops.where(offset > 0, pairs, several)[..., 0])
+
+
+def _refine(grid: Any, others: Any, width: int, context: bool, name: str) -> Any:
+    def dense(size: int, part: str, x: Any) -> Any:
+        return layers.Dense(size, name=f"{name}_{part}")(x)
+
+    grid = layers.LayerNormalization(name=f"{name}_norm")(grid)
+    if not context:
+        return dense(width, "out", ops.relu(dense(width, "mix", grid)))
+    # If i is like k and j is like k, then i is like j.
+    links = ops.transpose(ops.tanh(dense(width // 3, "links", grid)) * others, (0, 3, 1, 2))
+    through_others = ops.transpose(ops.matmul(links, ops.transpose(links, (0, 1, 3, 2))), (0, 2, 3, 1))
+    through_others *= ops.rsqrt(ops.maximum(ops.sum(others, 2, keepdims=True), 1))
+    around = layers.Conv2D(width // 3, 3, padding="same", name=f"{name}_conv")(dense(width // 3, "near", grid) * others)
+    pooled = ops.concatenate([_mean(grid, others, 2), _max(grid, others, 2)], -1)
+    mixed = dense(width, "mix", ops.concatenate([grid, through_others, around], -1))
+    mixed += dense(width, "row", pooled) + dense(width, "all", _mean(grid, others, (1, 2)))
+    return dense(width, "out", ops.relu(mixed + _transposed(dense(width, "column", pooled))))
+
+
+def _learned_cosines(vectors: Any, width: int, dropout: float, name: str) -> list[Any]:
+    vectors = layers.Dropout(dropout)(vectors)
+    return [2 * _cosines(layers.Dense(width, name=f"{name}_space{index}")(vectors)) for index in range(2)]
+
+
+def _cosines(vectors: Any) -> Any:
+    vectors *= ops.rsqrt(ops.sum(vectors * vectors, -1, keepdims=True) + 1e-3)
+    return ops.expand_dims(ops.matmul(vectors, ops.transpose(vectors, (0, 2, 1))), -1)
+
+
+def _rows(units: Any) -> Any:
+    return ops.expand_dims(units, 2)
+
+
+def _columns(units: Any) -> Any:
+    return ops.expand_dims(units, 1)
+
+
+def _transposed(grid: Any) -> Any:
+    return ops.transpose(grid, (0, 2, 1, 3))
+
+
+def _mean(values: Any, mask: Any, axis: int | tuple[int, ...]) -> Any:
+    return ops.sum(values * mask, axis, keepdims=True) / ops.maximum(ops.sum(mask, axis, keepdims=True), 1)
+
+
+def _max(values: Any, mask: Any, axis: int | tuple[int, ...]) -> Any:
+    return ops.max(ops.relu(values) * mask, axis, keepdims=True)
