@@ -11,11 +11,11 @@ from pan_common.errors import PanError
 
 def against_torch(texts: Sequence[str], torch_python: Path, work: Path) -> Row:
     import numpy as np
-    from pan_common.recipes import load_recipe
 
     from pan_common.encoder import Encoder
     from pan_common.encoder_source import EncoderSource
     from pan_common.hardware import cores
+    from pan_common.recipes import load_recipe
     from pan_common.runtime import choose_runtime
 
     # The whole of BERT, in the precision that peng21 runs in.

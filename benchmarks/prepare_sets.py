@@ -27,13 +27,19 @@ def write_assembled(sources: list[Path], output: Path, count: int = 500) -> None
     random = np.random.default_rng(500)
     corpora = []
     for source in sources:
-        sides = (zip(p.authors or (), (p.known[0], p.questioned), strict=True) for p in labelled_pairs(source))
+        sides = (
+            zip(p.authors or (), (p.known[0], p.questioned), strict=True) for p in labelled_pairs(source)
+        )
         texts = dict.fromkeys(side for both in sides for side in both)
         corpora.append(list(cut_passages(texts, 6, random).values()))
     output.mkdir(parents=True, exist_ok=True)
     for number in range(1, count + 1):
         document = assemble(corpora[number % len(corpora)], "", False, random)
-        truth = {"multi-author": int(any(document.changes)), "changes": document.changes, "paragraph-authors": document.authors}
+        truth = {
+            "multi-author": int(any(document.changes)),
+            "changes": document.changes,
+            "paragraph-authors": document.authors,
+        }
         (output / f"problem-{number}.txt").write_text("\n".join(document.units), encoding="utf-8")
         (output / f"truth-problem-{number}.json").write_text(json.dumps(truth), encoding="utf-8")
 

@@ -38,7 +38,9 @@ def _observe_ranges(bert: "keras.Model", source: EncoderSource) -> dict[str, Act
     network = compile_network(probe)
     samples = Tokenizer(source.folder).pack([*lines[::2], *zip(lines[1::2], lines[3::2], strict=False)])
     seen = ActivationRange.of(network(pad([sample], len(sample.token_ids))) for sample in samples)
-    ends = np.cumsum([node.get_output_partial_shape(0)[1].get_length() for node in graph.dense_inputs.values()])
+    ends = np.cumsum(
+        [node.get_output_partial_shape(0)[1].get_length() for node in graph.dense_inputs.values()]
+    )
     return dict(zip(graph.dense_inputs, seen.split(ends[:-1]), strict=True))
 
 
@@ -49,11 +51,14 @@ def _floats(values: np.ndarray | float) -> ov.Node:
 class _Graph:
     """Tokens are rows of one matrix, as OpenVINO quantises channel by channel only in two dimensions."""
 
-    def __init__(self, bert: "keras.Model", source: EncoderSource, ranges: dict[str, ActivationRange]) -> None:
+    def __init__(
+        self, bert: "keras.Model", source: EncoderSource, ranges: dict[str, ActivationRange]
+    ) -> None:
         self._bert, self._ranges = bert, ranges
         self.dense_inputs: dict[str, ov.Node] = {}
         self.inputs = [
-            op.parameter([-1, -1], np.int32, name=name) for name in ("token_ids", "segment_ids", "padding_mask")
+            op.parameter([-1, -1], np.int32, name=name)
+            for name in ("token_ids", "segment_ids", "padding_mask")
         ]
         self._shape = op.shape_of(self.inputs[0], "i64")
         mask = op.convert(self.inputs[2], np.float32)
@@ -75,11 +80,14 @@ class _Graph:
 
     def _embed(self) -> ov.Node:
         tokens, segments, positions = (
-            self._bert.get_layer(f"{name}_embedding").get_weights()[0] for name in ("token", "segment", "position")
+            self._bert.get_layer(f"{name}_embedding").get_weights()[0]
+            for name in ("token", "segment", "position")
         )
         self._width = tokens.shape[1]
         indices = self.inputs[0], self.inputs[1], op.range(0, op.gather(self._shape, 1, 0), 1, "i32")
-        rows = [op.gather(_floats(t), i, 0) for t, i in zip((tokens, segments, positions), indices, strict=True)]
+        rows = [
+            op.gather(_floats(t), i, 0) for t, i in zip((tokens, segments, positions), indices, strict=True)
+        ]
         summed = op.reshape(rows[0] + rows[1] + rows[2], [-1, self._width], False)
         return self._normalize(summed, *self._bert.get_layer("embeddings_layer_norm").get_weights())
 
@@ -89,7 +97,9 @@ class _Graph:
 
         def dense(x: ov.Node, *parts: str) -> list[ov.Node]:
             biases = [weights[f"{part}/bias"].ravel() for part in parts]
-            kernels = [weights[f"{p}/kernel"].reshape(-1, len(b)).T for p, b in zip(parts, biases, strict=True)]
+            kernels = [
+                weights[f"{p}/kernel"].reshape(-1, len(b)).T for p, b in zip(parts, biases, strict=True)
+            ]
             return self._dense(f"{name}/{parts[0]}", x, kernels, biases)
 
         def normalize(x: ov.Node, part: str) -> ov.Node:
@@ -105,15 +115,21 @@ class _Graph:
         expanded = op.gelu(dense(rows, "feedforward_intermediate_dense")[0], "tanh")
         return normalize(rows + dense(expanded, "feedforward_output_dense")[0], "feedforward")
 
-    def _dense(self, name: str, x: ov.Node, kernels: list[np.ndarray], biases: list[np.ndarray]) -> list[ov.Node]:
+    def _dense(
+        self, name: str, x: ov.Node, kernels: list[np.ndarray], biases: list[np.ndarray]
+    ) -> list[ov.Node]:
         """Dense layers that share an input, which is quantised once for all of them."""
         self.dense_inputs[name] = x
         if name not in self._ranges:
-            return [op.matmul(x, _floats(k), False, True) + _floats(b) for k, b in zip(kernels, biases, strict=True)]
+            return [
+                op.matmul(x, _floats(k), False, True) + _floats(b)
+                for k, b in zip(kernels, biases, strict=True)
+            ]
         low, high, layers = quantize_dense(self._ranges[name], kernels, biases)
         levels = op.fake_quantize(x, _floats(low[None]), _floats(high[None]), _floats(0), _floats(255), 256)
         return [
-            op.matmul(levels, op.convert(op.constant(kernel), np.float32) * _floats(scale), False, True) + _floats(bias)
+            op.matmul(levels, op.convert(op.constant(kernel), np.float32) * _floats(scale), False, True)
+            + _floats(bias)
             for kernel, scale, bias in layers
         ]
 

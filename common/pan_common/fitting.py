@@ -39,7 +39,12 @@ def fit(model: keras.Model, batch_at: Callable[[int], Batch], steps: int, checkp
         raise PanError("Training diverged: the loss is no longer a number. Lower the recipe's learning rate.")
     if steps:
         tenth = max(steps // 10, 1)
-        log.info("%s: loss %.4f at first, %.4f at last", checkpoint.stem, losses[:tenth].mean(), losses[-tenth:].mean())
+        log.info(
+            "%s: loss %.4f at first, %.4f at last",
+            checkpoint.stem,
+            losses[:tenth].mean(),
+            losses[-tenth:].mean(),
+        )
     return losses
 
 
@@ -92,7 +97,9 @@ def _as_dataset(batches: Iterator[Batch], example: Batch) -> Any:
     """Keras alone would take the first batches' sizes for those of all."""
     import tensorflow as tf
 
-    signature = keras.tree.map_structure(lambda array: tf.TensorSpec([None] * array.ndim, array.dtype), example)
+    signature = keras.tree.map_structure(
+        lambda array: tf.TensorSpec([None] * array.ndim, array.dtype), example
+    )
     return tf.data.Dataset.from_generator(lambda: batches, output_signature=signature)
 
 
@@ -116,7 +123,9 @@ class _Checkpoints(keras.callbacks.Callback):
         next(self._progress, None)
 
     def on_train_batch_end(self, batch: int, logs: dict) -> None:
-        loss_sum = float(logs["loss"]) * (len(self.losses) - self._first_step + 1)  # Keras gives a running mean
+        loss_sum = float(logs["loss"]) * (
+            len(self.losses) - self._first_step + 1
+        )  # Keras gives a running mean
         self.losses.append(loss_sum - self._loss_sum)
         self._loss_sum = loss_sum
         if time.monotonic() - self._saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
@@ -127,7 +136,9 @@ class _Checkpoints(keras.callbacks.Callback):
         next(self._progress, None)
 
     def save(self) -> None:
-        arrays = {str(index): np.array(v.numpy(), order="C", ndmin=1) for index, v in enumerate(self._variables)}
+        arrays = {
+            str(index): np.array(v.numpy(), order="C", ndmin=1) for index, v in enumerate(self._variables)
+        }
         draft = self._file.with_suffix(".draft")
         save_file(arrays | {"losses": np.array(self.losses)}, draft)
         draft.replace(self._file)

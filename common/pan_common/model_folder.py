@@ -19,7 +19,13 @@ from pan_common.files import write_atomically
 from pan_common.recipes import Recipe
 
 FORMAT_VERSION = 1
-CONFIG, WEIGHTS, RECIPE, CARD, ENCODER = "config.json", "weights.safetensors", "recipe.toml", "README.md", "encoder"
+CONFIG, WEIGHTS, RECIPE, CARD, ENCODER = (
+    "config.json",
+    "weights.safetensors",
+    "recipe.toml",
+    "README.md",
+    "encoder",
+)
 
 
 @dataclass(frozen=True)
@@ -105,7 +111,10 @@ def _digest(value: Any) -> str:
 def _locate(package: str, model: str | Path) -> Path:
     home = Path(str(files(package)))
     installed, checkout = home / "models", home.parents[1] / "models" / package.removeprefix("pan_")
-    shipped = {c.parent.name: c.parent for c in sorted((installed if installed.is_dir() else checkout).glob(f"*/{CONFIG}"))}
+    shipped = {
+        c.parent.name: c.parent
+        for c in sorted((installed if installed.is_dir() else checkout).glob(f"*/{CONFIG}"))
+    }
     if isinstance(model, str) and model in shipped:
         return shipped[model]
     if not Path(model).is_dir():

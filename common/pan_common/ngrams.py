@@ -24,5 +24,7 @@ def ngram_hashes(codes: np.ndarray, size: int) -> np.ndarray:
     count = max(len(codes) - size + 1, 0)
     hashes = np.full(count, size, np.uint64)
     for offset in range(size):
-        hashes = ((hashes << np.uint64(7) | hashes >> np.uint64(57)) * _MULTIPLIER ^ codes[offset : offset + count]) * _MULTIPLIER
+        hashes = (
+            (hashes << np.uint64(7) | hashes >> np.uint64(57)) * _MULTIPLIER ^ codes[offset : offset + count]
+        ) * _MULTIPLIER
     return hashes

@@ -38,7 +38,9 @@ def load_recipe(package: str, name_or_file: str | Path) -> Recipe:
         raise UsageError(f"The recipe {name_or_file} must set network to one of {networks}.")
     nearest = min(faults, key=lambda name: len(faults[name]))
     if faults[nearest]:
-        raise UsageError(f"The recipe {name_or_file} {'; '.join(faults[nearest])}. Compare it with {nearest}.")
+        raise UsageError(
+            f"The recipe {name_or_file} {'; '.join(faults[nearest])}. Compare it with {nearest}."
+        )
     return recipe
 
 

@@ -99,7 +99,12 @@ def two_core_seconds(recipe: Recipe, encoded_tokens: float = 0, tuned_tokens: fl
     if "encoder" not in recipe:
         return 20
     encoding_rate, tuning_rate = 3000 if recipe["encoder"]["int8"] else 2000, 200
-    return 40 + (encoded_tokens / encoding_rate + tuned_tokens / tuning_rate) * max(recipe["encoder"]["layers"]) / 12
+    return (
+        40
+        + (encoded_tokens / encoding_rate + tuned_tokens / tuning_rate)
+        * max(recipe["encoder"]["layers"])
+        / 12
+    )
 
 
 def card(name: str, facts: Mapping[str, object]) -> str:

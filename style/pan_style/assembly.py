@@ -38,12 +38,17 @@ def cut_passages(
 ) -> dict[str, list[Passage]]:
     passages: dict[str, list[Passage]] = defaultdict(list)
     for author, text in texts:
-        if len(passages[author]) < texts_per_author and len(cut := _paragraphs(text, random)) >= _FEWEST_UNITS:
+        if (
+            len(passages[author]) < texts_per_author
+            and len(cut := _paragraphs(text, random)) >= _FEWEST_UNITS
+        ):
             passages[author].append(cut)
     return {author: own for author, own in passages.items() if own}
 
 
-def assemble(authors: Sequence[list[Passage]], subset: str, held_out: bool, random: np.random.Generator) -> Document:
+def assemble(
+    authors: Sequence[list[Passage]], subset: str, held_out: bool, random: np.random.Generator
+) -> Document:
     """5 to 30 paragraphs with uniform typography; by one author in a third of the documents."""
     count = int(random.integers(_FEWEST_UNITS, _MOST_UNITS + 1))
     writers = 1 if random.random() < 1 / 3 else min(int(random.choice([2, 2, 3, 3, 4, 5])), len(authors))
@@ -64,7 +69,11 @@ def assemble(authors: Sequence[list[Passage]], subset: str, held_out: bool, rand
 def in_sentences(document: Document, most_units: int) -> Document:
     """The start of the document, a sentence a unit."""
     assert document.authors
-    units = [(s, a) for unit, a in zip(document.units, document.authors, strict=True) for s in _SENTENCE_END.split(unit)]
+    units = [
+        (s, a)
+        for unit, a in zip(document.units, document.authors, strict=True)
+        for s in _SENTENCE_END.split(unit)
+    ]
     return _labelled(document.subset, units[:most_units], document.held_out)
 
 
@@ -88,7 +97,9 @@ _QUOTE_STYLES = [str, str, _curly, lambda text: text.replace("'", '"'), lambda t
 
 def _labelled(subset: str, units: Sequence[tuple[str, int]], held_out: bool) -> Document:
     texts, labels = zip(*units, strict=True)
-    return Document(subset, texts, [int(a != b) for a, b in pairwise(labels)], labels, held_out, assembled=True)
+    return Document(
+        subset, texts, [int(a != b) for a, b in pairwise(labels)], labels, held_out, assembled=True
+    )
 
 
 def _paragraphs(text: str, random: np.random.Generator) -> Passage:

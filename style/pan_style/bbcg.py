@@ -60,7 +60,9 @@ class Bbcg:
     def similarity(self, units: Sequence[str]) -> np.ndarray:
         firsts, seconds = np.triu_indices(len(units), 1)
         matrix = np.ones((len(units), len(units)))
-        changes = self._change_probabilities([(units[i], units[j]) for i, j in zip(firsts, seconds, strict=True)])
+        changes = self._change_probabilities(
+            [(units[i], units[j]) for i, j in zip(firsts, seconds, strict=True)]
+        )
         matrix[firsts, seconds] = matrix[seconds, firsts] = 1 - changes
         return matrix
 
@@ -82,5 +84,7 @@ class Bbcg:
             joined = self._encoder.encode([(uniform(a), uniform(b)) for a, b in pairs], to_levels)
             return [(levels,) for levels in joined]
         units = list(dict.fromkeys(unit for pair in pairs for unit in pair))
-        levels = dict(zip(units, self._encoder.encode([uniform(unit) for unit in units], to_levels), strict=True))
+        levels = dict(
+            zip(units, self._encoder.encode([uniform(unit) for unit in units], to_levels), strict=True)
+        )
         return [(levels[first], levels[second]) for first, second in pairs]

@@ -27,7 +27,9 @@ def build_whole(bert: keras.Model, settings: dict[str, Any]) -> keras.Model:
 def _classify(vectors: Any, mask: Any, settings: dict[str, Any]) -> Any:
     present = ops.cast(ops.expand_dims(mask, -1), vectors.dtype)
     states = bilstm(layers.Dropout(settings["dropout"])(vectors), present, settings["lstm_units"])
-    convolve = layers.Conv1D(settings["filters"], settings["kernel_size"], padding="same", activation="relu", name="conv")
+    convolve = layers.Conv1D(
+        settings["filters"], settings["kernel_size"], padding="same", activation="relu", name="conv"
+    )
     pooled = layers.GlobalMaxPooling1D()(convolve(states) * present)
     hidden = layers.Dense(settings["dense_units"], "relu", name="hidden")(pooled)
     return layers.Dense(2, "softmax", dtype="float32", name="verdict")(hidden)
@@ -48,5 +50,7 @@ def _compare_sides(vectors: Any, sides: Any, settings: dict[str, Any]) -> Any:
     other_side = ops.matmul(opposite, tokens) / ops.maximum(ops.sum(opposite, -1, keepdims=True), 1)
     nearest = [8 * ops.max(matrix, -1, keepdims=True) - 4 for matrix in (raw, learned)]
     side = ops.cast(sides, "float32")[:, :, None] - 1
-    compared = ops.concatenate([tokens, ops.abs(tokens - counterpart), tokens * other_side, *nearest, side], -1)
+    compared = ops.concatenate(
+        [tokens, ops.abs(tokens - counterpart), tokens * other_side, *nearest, side], -1
+    )
     return layers.Dense(2 * settings["lstm_units"], "relu", name="compare")(compared)

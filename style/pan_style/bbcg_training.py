@@ -34,9 +34,17 @@ class UnitPairs:
             labels = pair_labels(document)
             firsts, seconds = np.nonzero(np.triu(labels >= 0, 1))
             near = seconds - firsts == 1
-            far = random.permutation(np.flatnonzero(~near))[: round(settings["far_pairs_per_unit"] * len(units))]
+            far = random.permutation(np.flatnonzero(~near))[
+                : round(settings["far_pairs_per_unit"] * len(units))
+            ]
             kept = np.concatenate([np.flatnonzero(near), far])
-            columns = units[firsts], units[seconds], labels[firsts, seconds], near, np.full(len(near), document.held_out)
+            columns = (
+                units[firsts],
+                units[seconds],
+                labels[firsts, seconds],
+                near,
+                np.full(len(near), document.held_out),
+            )
             rows.append(np.stack(columns, 1)[kept])
         self.units = list(numbers)
         table = np.concatenate(rows).astype(np.int32)
@@ -74,19 +82,28 @@ def fine_tune(run: TrainingRun, pairs: UnitPairs) -> Fitted:
     def batch_of(rows: np.ndarray) -> Batch:
         return pad(tokenizer.pack([(pairs.units[a], pairs.units[b]) for a, b, _ in rows])), rows[:, 2]
 
-    order = BatchOrder.unbucketed(len(pairs.training), run.recipe["training"]["batch_size"], run.recipe["seed"])
+    order = BatchOrder.unbucketed(
+        len(pairs.training), run.recipe["training"]["batch_size"], run.recipe["seed"]
+    )
     with fine_tuning_scope(run.recipe["seed"]):
         bert = build_bert(run.source)
         model = build_whole(bert, run.recipe["head"])
         steps = _compile(model, run, order)
-    losses = fit(model, lambda step: batch_of(pairs.training[order[step]]), steps, run.work / "fine-tuning.safetensors")
+    losses = fit(
+        model, lambda step: batch_of(pairs.training[order[step]]), steps, run.work / "fine-tuning.safetensors"
+    )
     run.adopt(bert)
     return model, batch_of, losses
 
 
 def fit_head(run: TrainingRun, pairs: UnitPairs) -> Fitted:
     encoder, seed = run.encoder, run.recipe["seed"]
-    levels = cache_rows(run.work / "encoding", pairs.units, lambda units: encoder.encode(list(units), to_levels), encoder.inputs_at_once)
+    levels = cache_rows(
+        run.work / "encoding",
+        pairs.units,
+        lambda units: encoder.encode(list(units), to_levels),
+        encoder.inputs_at_once,
+    )
 
     def lengths(rows: np.ndarray) -> np.ndarray:
         return np.array([padded_length(tokens) for tokens in levels.lengths[rows[:, :2]].sum(1)])
@@ -99,7 +116,11 @@ def fit_head(run: TrainingRun, pairs: UnitPairs) -> Fitted:
     keras.utils.set_random_seed(seed)
     head = build_head(encoder.source.width, run.recipe["head"], joined_after_bert=True)
     steps = _compile(head, run, order)
-    return head, batch_of, fit(head, lambda step: batch_of(pairs.training[order[step]]), steps, run.work / "head.safetensors")
+    return (
+        head,
+        batch_of,
+        fit(head, lambda step: batch_of(pairs.training[order[step]]), steps, run.work / "head.safetensors"),
+    )
 
 
 def _compile(model: keras.Model, run: TrainingRun, order: BatchOrder) -> int:

@@ -14,5 +14,7 @@ def bilstm(vectors: Any, present: Any, units: int) -> Any:
         return keras.layers.LSTM(units, return_sequences=True, name=name)(steps)
 
     backward = run("backward_lstm", ops.take_along_axis(vectors, from_the_end, 1))
-    states = ops.concatenate([run("forward_lstm", vectors), ops.take_along_axis(backward, from_the_end, 1)], -1)
+    states = ops.concatenate(
+        [run("forward_lstm", vectors), ops.take_along_axis(backward, from_the_end, 1)], -1
+    )
     return states * ops.cast(present, states.dtype)

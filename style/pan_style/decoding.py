@@ -20,7 +20,9 @@ def greedy_authors(earlier: Sequence[Sequence[float]], max_authors: int) -> tupl
         against = defaultdict(list)
         for author, probability in zip(authors[len(authors) - len(row) :], row, strict=True):
             against[author].append(probability)
-        distance, nearest = min(((float(np.mean(ps)), author) for author, ps in against.items()), default=(1.0, 1))
+        distance, nearest = min(
+            ((float(np.mean(ps)), author) for author, ps in against.items()), default=(1.0, 1)
+        )
         known = max(authors, default=0)
         authors.append(known + 1 if distance > 0.5 and known < max_authors else nearest)
     return tuple(authors)
@@ -31,21 +33,27 @@ def cut_scores(apart: np.ndarray) -> np.ndarray:
     return np.array([apart[:cut, cut:].sum() for cut in range(1, len(apart))])
 
 
-def likely_partitions(apart: np.ndarray, changes: np.ndarray, max_authors: int) -> tuple[np.ndarray, np.ndarray]:
+def likely_partitions(
+    apart: np.ndarray, changes: np.ndarray, max_authors: int
+) -> tuple[np.ndarray, np.ndarray]:
     """The best ways to give the units authors who change at `changes`, numbered from 0 by first appearance,
     and their scores: the summed log odds of the pairs that each way separates. A beam search."""
     labels, scores = np.zeros((1, 1), int), np.zeros(1)
     numbers = np.arange(max_authors)
     for unit in range(1, len(apart)):
         gains = np.einsum("buk,u->bk", labels[:, :, None] != numbers, apart[unit, :unit])
-        allowed = (numbers <= labels.max(1, keepdims=True) + 1) & ((numbers != labels[:, -1:]) == changes[unit - 1])
+        allowed = (numbers <= labels.max(1, keepdims=True) + 1) & (
+            (numbers != labels[:, -1:]) == changes[unit - 1]
+        )
         extended = np.where(allowed, scores[:, None] + gains, -np.inf).ravel()
         kept = np.argsort(-extended, kind="stable")[: min(_BEAM, np.isfinite(extended).sum())]
         labels, scores = np.column_stack([labels[kept // max_authors], kept % max_authors]), extended[kept]
     return labels, scores
 
 
-def best_partition(labels: np.ndarray, scores: np.ndarray, sharpness: float, late_bonus: float) -> tuple[int, ...]:
+def best_partition(
+    labels: np.ndarray, scores: np.ndarray, sharpness: float, late_bonus: float
+) -> tuple[int, ...]:
     """The candidate that expects to number the most units rightly, where a later author's units count more,
     as they do in macro F1. A unit's pairs repeat one piece of evidence, so scores are divided by their number."""
     belief = np.exp((scores - scores.max()) * sharpness / labels.shape[1])

@@ -32,7 +32,9 @@ class Detector:
         """`model` is best (the default), fast, bbcg or a model folder; `runtime` is auto, keras or openvino."""
         return cls(ModelFolder.open("pan_style", model), choose_runtime(runtime))
 
-    def predict(self, documents: Iterable[str | Iterable[str]], max_authors: int | None = 5) -> list[Analysis]:
+    def predict(
+        self, documents: Iterable[str | Iterable[str]], max_authors: int | None = 5
+    ) -> list[Analysis]:
         """A document is its paragraphs or sentences, or one string with a unit on each line.
         With `max_authors=None`, authors are not numbered, which is quicker."""
         if isinstance(documents, str):
@@ -43,7 +45,9 @@ class Detector:
         for group in _groups(map(_units, documents)):
             judged = [units for units in group if len(units) > 1]
             found = iter(self._model.analyse(judged, max_authors) if judged else [])
-            analyses += [next(found) if len(units) > 1 else Analysis.one_author(len(units)) for units in group]
+            analyses += [
+                next(found) if len(units) > 1 else Analysis.one_author(len(units)) for units in group
+            ]
         return analyses if max_authors else [replace(analysis, authors=()) for analysis in analyses]
 
     def similarity(self, document: str | Iterable[str], size: int = 120) -> np.ndarray:

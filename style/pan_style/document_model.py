@@ -39,7 +39,9 @@ class DocumentModel:
         def build() -> "keras.Model":
             from pan_style.document_network import build_network
 
-            return assign(build_network(model.recipe["layers"], self._bert and self._bert[1].shape), model.weights)
+            return assign(
+                build_network(model.recipe["layers"], self._bert and self._bert[1].shape), model.weights
+            )
 
         self._network = load_network(model.fingerprint, build, runtime)
 
@@ -47,7 +49,9 @@ class DocumentModel:
         vectors = self._encode([unit for units in documents for unit in units])
         short = iter(self._grids([units for units in documents if len(units) <= WINDOW], vectors))
         return [
-            self._decode(next(short), max_authors) if len(units) <= WINDOW else self._decode_long(units, vectors, max_authors)
+            self._decode(next(short), max_authors)
+            if len(units) <= WINDOW
+            else self._decode_long(units, vectors, max_authors)
             for units in documents
         ]
 
@@ -70,7 +74,9 @@ class DocumentModel:
             partitions = likely_partitions(apart, changes, max_authors)
             authors = best_partition(*partitions, decisions.sharpness, decisions.late_bonus)
         probabilities = tuple(decisions.probabilities(grid).tolist())
-        return Analysis(probabilities, tuple(changes.astype(int).tolist()), authors, one_hot_cut(cut_scores(apart)))
+        return Analysis(
+            probabilities, tuple(changes.astype(int).tolist()), authors, one_hot_cut(cut_scores(apart))
+        )
 
     def _decode_long(self, units: Sequence[str], vectors: Vectors, max_authors: int | None) -> Analysis:
         """Each boundary is judged by the window that has it nearest its middle."""
@@ -114,7 +120,9 @@ class DocumentModel:
         if not self._bert:
             return {}
         encoder, whitening = self._bert
-        return dict(zip(units, whitening.apply(encoder.encode([uniform(unit) for unit in units])), strict=True))
+        return dict(
+            zip(units, whitening.apply(encoder.encode([uniform(unit) for unit in units])), strict=True)
+        )
 
     def _grids(self, windows: Sequence[Sequence[str]], vectors: Vectors) -> list[np.ndarray]:
         by_size = defaultdict(list)
@@ -124,8 +132,13 @@ class DocumentModel:
         for size, indices in by_size.items():
             for start in range(0, len(indices), _BATCH_SIZE):
                 batch = indices[start : start + _BATCH_SIZE]
-                outputs = self._network(stack([self._describe(windows[index], vectors) for index in batch], size))
-                grids |= {i: grid[: len(windows[i]), : len(windows[i])] for i, grid in zip(batch, outputs, strict=True)}
+                outputs = self._network(
+                    stack([self._describe(windows[index], vectors) for index in batch], size)
+                )
+                grids |= {
+                    i: grid[: len(windows[i]), : len(windows[i])]
+                    for i, grid in zip(batch, outputs, strict=True)
+                }
         return [grids[index] for index in range(len(windows))]
 
     def _describe(self, units: Sequence[str], vectors: Vectors) -> Window:

@@ -30,7 +30,10 @@ def build_network(settings: dict[str, Any], bert_shape: tuple[int, int] | None) 
 
     surface = inputs["surface"] * settings["stylometry"]
     described = [layers.Dense(2 * width, "gelu", name="habits")(layers.Dropout(dropout)(surface))]
-    similarities = [3 * inputs["lexical"] * settings["stylometry"], *_learned_cosines(surface, width, dropout, "habit")]
+    similarities = [
+        3 * inputs["lexical"] * settings["stylometry"],
+        *_learned_cosines(surface, width, dropout, "habit"),
+    ]
     if bert_shape:
         inputs["bert"] = bert = keras.Input((None, *bert_shape), name="bert")
         by_layer = ops.unstack(bert, bert_shape[0], 2)
@@ -49,7 +52,9 @@ def build_network(settings: dict[str, Any], bert_shape: tuple[int, int] | None) 
         units = ops.concatenate([units, in_order, _mean(compared, others, 2)[:, :, 0], size], -1)
         cells += [1 / (1 + offset), ops.minimum(offset, 2) - 1, ops.log(1 + offset) / 2]
     grid = layers.Dense(width, name="cells")(ops.concatenate(cells, -1))
-    grid += _rows(layers.Dense(width, name="rows")(units)) + _columns(layers.Dense(width, name="columns")(units))
+    grid += _rows(layers.Dense(width, name="rows")(units)) + _columns(
+        layers.Dense(width, name="columns")(units)
+    )
     for index in range(settings["rounds"]):
         grid += _refine(grid, others, width, settings["context"], f"round{index}")
 
@@ -71,7 +76,9 @@ def _refine(grid: Any, others: Any, width: int, context: bool, name: str) -> Any
     links = ops.transpose(ops.tanh(dense(width // 3, "links", grid)) * others, (0, 3, 1, 2))
     through_others = ops.transpose(ops.matmul(links, ops.transpose(links, (0, 1, 3, 2))), (0, 2, 3, 1))
     through_others *= ops.rsqrt(ops.maximum(ops.sum(others, 2, keepdims=True), 1))
-    around = layers.Conv2D(width // 3, 3, padding="same", name=f"{name}_conv")(dense(width // 3, "near", grid) * others)
+    around = layers.Conv2D(width // 3, 3, padding="same", name=f"{name}_conv")(
+        dense(width // 3, "near", grid) * others
+    )
     pooled = ops.concatenate([_mean(grid, others, 2), _max(grid, others, 2)], -1)
     mixed = dense(width, "mix", ops.concatenate([grid, through_others, around], -1))
     mixed += dense(width, "row", pooled) + dense(width, "all", _mean(grid, others, (1, 2)))

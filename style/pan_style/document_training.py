@@ -32,11 +32,15 @@ def train(run: TrainingRun) -> Trained:
     training = [index for index, document in enumerate(documents) if not document.held_out]
     held_out = [index for index, document in enumerate(documents) if document.held_out]
     if not training or not held_out:
-        raise UsageError(f"{len(documents)} documents are too few to train on some and calibrate on the others.")
+        raise UsageError(
+            f"{len(documents)} documents are too few to train on some and calibrate on the others."
+        )
     evidence = CachedEvidence(run, documents)
     network = fit_network(run, evidence, training)
     decisions, facts = tune([documents[index] for index in held_out], log_odds(network, evidence, held_out))
-    weights = arrays_of(network) | evidence.weights | {name: np.array(v) for name, v in asdict(decisions).items()}
+    weights = (
+        arrays_of(network) | evidence.weights | {name: np.array(v) for name, v in asdict(decisions).items()}
+    )
     return Trained(weights, {"Training windows": len(training), "Held-out windows": len(held_out), **facts})
 
 
@@ -44,7 +48,10 @@ class CachedEvidence:
     def __init__(self, run: TrainingRun, documents: Sequence[Document]) -> None:
         self.documents = documents
         units = list(dict.fromkeys(unit for d in documents if not d.held_out for unit in d.units))
-        sample = [units[i] for i in np.random.default_rng(run.recipe["seed"]).permutation(len(units))[:_SAMPLE_UNITS]]
+        sample = [
+            units[i]
+            for i in np.random.default_rng(run.recipe["seed"]).permutation(len(units))[:_SAMPLE_UNITS]
+        ]
         statistics = Statistics.fit(sample)
         self.weights = asdict(statistics)
 
@@ -62,11 +69,15 @@ class CachedEvidence:
     def _encode(self, run: TrainingRun, sample: list[str]) -> None:
         encoder = run.encoder
         vectors = np.array(encoder.encode([uniform(unit) for unit in sample]))
-        whitening = Whitening.fit(vectors, len(encoder.source.layers), run.recipe["layers"]["bert_directions"])
+        whitening = Whitening.fit(
+            vectors, len(encoder.source.layers), run.recipe["layers"]["bert_directions"]
+        )
         self.weights |= asdict(whitening)
         self.bert_shape = whitening.shape
         numbers: dict[str, int] = {}
-        self._unit_numbers = [[numbers.setdefault(uniform(u), len(numbers)) for u in d.units] for d in self.documents]
+        self._unit_numbers = [
+            [numbers.setdefault(uniform(u), len(numbers)) for u in d.units] for d in self.documents
+        ]
 
         def encode(units: list[str]) -> list[np.ndarray]:
             return list(whitening.apply(encoder.encode(units)).astype(np.float16)[:, None])
@@ -76,7 +87,10 @@ class CachedEvidence:
     def window(self, index: int) -> Window:
         count = len(self.documents[index].units)
         surface, lexical = np.split(self._described[index], [count * SURFACE_WIDTH])
-        window = {"surface": surface.reshape(count, -1), "lexical": lexical.reshape(count, count, LEXICAL_WIDTH)}
+        window = {
+            "surface": surface.reshape(count, -1),
+            "lexical": lexical.reshape(count, count, LEXICAL_WIDTH),
+        }
         if self.bert_shape:
             window["bert"] = np.concatenate([self._vectors[number] for number in self._unit_numbers[index]])
         return window

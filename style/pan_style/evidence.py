@@ -33,12 +33,16 @@ class Statistics:
 
     def describe(self, units: Sequence[str]) -> Window:
         typed = [as_typed(unit) for unit in units]
-        surface = (np.array([surface_features(unit) for unit in typed]) - self.surface_mean) / self.surface_scale
+        surface = (
+            np.array([surface_features(unit) for unit in typed]) - self.surface_mean
+        ) / self.surface_scale
         return {"surface": surface.clip(-6, 6), "lexical": lexical_features(typed, self.rarity)}
 
     def describe_flat(self, windows: Sequence[Sequence[str]]) -> list[np.ndarray]:
         """For the training cache: each window's arrays, one after the other."""
-        return [np.concatenate([*self.describe(units).values()], axis=None, dtype=np.float16) for units in windows]
+        return [
+            np.concatenate([*self.describe(units).values()], axis=None, dtype=np.float16) for units in windows
+        ]
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,10 @@ def padded_size(units: int) -> int:
 
 def stack(windows: Sequence[Window], size: int) -> dict[str, np.ndarray]:
     """A batch, padded to `size` units."""
-    batch = {name: np.zeros((len(windows), size, *array.shape[1:]), np.float32) for name, array in windows[0].items()}
+    batch = {
+        name: np.zeros((len(windows), size, *array.shape[1:]), np.float32)
+        for name, array in windows[0].items()
+    }
     batch["lexical"] = np.zeros((len(windows), size, size, LEXICAL_WIDTH), np.float32)
     batch["present"] = np.zeros((len(windows), size), np.float32)
     for row, window in enumerate(windows):

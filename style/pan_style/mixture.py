@@ -28,7 +28,9 @@ def training_windows(paths: Sequence[Path], recipe: Recipe) -> list[Document]:
     return [window for document in documents for window in _windows(document)]
 
 
-def _assembled(path: Path, settings: dict[str, Any], seed: int, random: np.random.Generator) -> Iterator[Document]:
+def _assembled(
+    path: Path, settings: dict[str, Any], seed: int, random: np.random.Generator
+) -> Iterator[Document]:
     passages = cut_passages(read_author_texts(path), settings["texts_per_author"], random)
     names = sorted(passages, key=lambda author: place(author, seed))[: settings["most_authors"] or None]
     # These decide how often a lone author is wrongly split, so more are held out than of PAN's documents.
@@ -48,4 +50,9 @@ def _windows(document: Document) -> Iterator[Document]:
     for piece in range(pieces):
         start, end = count * piece // pieces, count * (piece + 1) // pieces
         authors = document.authors and document.authors[start:end]
-        yield replace(document, units=document.units[start:end], changes=document.changes[start : end - 1], authors=authors)
+        yield replace(
+            document,
+            units=document.units[start:end],
+            changes=document.changes[start : end - 1],
+            authors=authors,
+        )

@@ -23,12 +23,60 @@ _KIND_OF[[ord(symbol) for symbol in _SYMBOLS]] = range(len(_SYMBOLS))
 _PATTERNS = [
     re.compile(pattern)
     for pattern in (
-        *(r"\.  ", r"  ", r" [,.?!:;]", r",[A-Za-z]", r"[a-z]\.[A-Z]", r"[.?!] [a-z]", r"[.?!] +[A-Z]", r"\( | \)"),
-        *(r"\w\(", r"\.\.\.", r"(?<!\.)\.\.(?!\.)", r"[!?][!?]", r" - ", r"--", r"\w-\w", r"\w/\w", r"[:;]-?[)(DP]"),
-        *(r"\bi\b", r"\bI\b", r"\b[A-Z]{2}", r"\b[A-Z][a-z]", r"[a-z][A-Z]", r"[a-z] [A-Z][a-z]", r"\w'\w", r"\w’\w"),
-        *(r"n['’\"]t\b", r"\b(?:dont|cant|didnt|doesnt|isnt|wont|im|ive|thats|youre)\b", r"https?:|www\.", r"\d[A-Za-z]"),
-        *(r"\d [A-Z]", r", and\b", r", but\b", r"[.,][\"”]", r"[\"”][.,]", r"\be\.?g\b|\bi\.e\b", r"ly\b", r"ing\b"),
-        *(r"ed\b", r"tion", r"is(?:e|ed|ing|ation)\b|\w\wour\b", r"iz(?:e|ed|ing|ation)\b", r"\b(?:And|But|So)\b"),
+        *(
+            r"\.  ",
+            r"  ",
+            r" [,.?!:;]",
+            r",[A-Za-z]",
+            r"[a-z]\.[A-Z]",
+            r"[.?!] [a-z]",
+            r"[.?!] +[A-Z]",
+            r"\( | \)",
+        ),
+        *(
+            r"\w\(",
+            r"\.\.\.",
+            r"(?<!\.)\.\.(?!\.)",
+            r"[!?][!?]",
+            r" - ",
+            r"--",
+            r"\w-\w",
+            r"\w/\w",
+            r"[:;]-?[)(DP]",
+        ),
+        *(
+            r"\bi\b",
+            r"\bI\b",
+            r"\b[A-Z]{2}",
+            r"\b[A-Z][a-z]",
+            r"[a-z][A-Z]",
+            r"[a-z] [A-Z][a-z]",
+            r"\w'\w",
+            r"\w’\w",
+        ),
+        *(
+            r"n['’\"]t\b",
+            r"\b(?:dont|cant|didnt|doesnt|isnt|wont|im|ive|thats|youre)\b",
+            r"https?:|www\.",
+            r"\d[A-Za-z]",
+        ),
+        *(
+            r"\d [A-Z]",
+            r", and\b",
+            r", but\b",
+            r"[.,][\"”]",
+            r"[\"”][.,]",
+            r"\be\.?g\b|\bi\.e\b",
+            r"ly\b",
+            r"ing\b",
+        ),
+        *(
+            r"ed\b",
+            r"tion",
+            r"is(?:e|ed|ing|ation)\b|\w\wour\b",
+            r"iz(?:e|ed|ing|ation)\b",
+            r"\b(?:And|But|So)\b",
+        ),
     )
 ]
 _WORD = re.compile(r"[^\W\d_]+")

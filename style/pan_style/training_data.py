@@ -33,7 +33,9 @@ def read_documents(paths: Sequence[Path], settings: dict[str, Any], seed: int) -
         for document in found[: settings["most_documents"] or None]:
             authors = document.authors or _implied_authors(document.changes, document.author_count)
             held_out = place(document.units[0], seed) < settings["held_out"]
-            documents.append(Document(f"{number} {document.subset}", document.units, document.changes, authors, held_out))
+            documents.append(
+                Document(f"{number} {document.subset}", document.units, document.changes, authors, held_out)
+            )
     if paths and not documents:
         raise UsageError("No training document has two units.")
     return documents

@@ -32,16 +32,22 @@ def tune(documents: Sequence[Document], grids: Sequence[np.ndarray]) -> tuple[De
         return float(np.mean([change_f1(candidate, subset) for subset in subsets]))
 
     options = product((0.4, 0.45, 0.5, 0.55), (0.0, 0.15, 0.3, 0.45))
-    decisions = max((replace(decisions, threshold=t, threshold_pull=p) for t, p in options), key=mean_change_f1)
+    decisions = max(
+        (replace(decisions, threshold=t, threshold_pull=p) for t, p in options), key=mean_change_f1
+    )
     lone = [grid for d, grid in zip(documents, grids, strict=True) if d.assembled and not any(d.changes)]
 
     def false_alarms(candidate: Decisions) -> float:
         return float(np.mean([candidate.changes(grid).any() for grid in lone])) if lone else 0.0
 
     gated = [replace(decisions, several_threshold=t / 20) for t in range(19)]
-    decisions = max([c for c in gated if false_alarms(c) <= _MOST_FALSE_ALARMS] or gated[-1:], key=mean_change_f1)
+    decisions = max(
+        [c for c in gated if false_alarms(c) <= _MOST_FALSE_ALARMS] or gated[-1:], key=mean_change_f1
+    )
     decisions = _tune_numbering(decisions, documents, grids)
-    facts: dict[str, object] = {f"Held-out macro F1, {s}": f"{change_f1(decisions, s):.3f}" for s in sorted(subsets)}
+    facts: dict[str, object] = {
+        f"Held-out macro F1, {s}": f"{change_f1(decisions, s):.3f}" for s in sorted(subsets)
+    }
     return decisions, facts | {"Held-out false alarms": f"{false_alarms(decisions):.1%} of {len(lone)}"}
 
 
@@ -49,11 +55,15 @@ def _calibrate(documents: Sequence[Document], grids: Sequence[np.ndarray]) -> De
     truth = np.concatenate([document.changes for document in documents])
     if len(set(truth)) < 2:
         return Decisions(several_threshold=0.0)
-    fitted = LogisticRegression().fit(np.concatenate([np.diagonal(grid, 1) for grid in grids])[:, None], truth)
+    fitted = LogisticRegression().fit(
+        np.concatenate([np.diagonal(grid, 1) for grid in grids])[:, None], truth
+    )
     return Decisions(fitted.coef_.item(), fitted.intercept_.item(), several_threshold=0.0)
 
 
-def _tune_numbering(decisions: Decisions, documents: Sequence[Document], grids: Sequence[np.ndarray]) -> Decisions:
+def _tune_numbering(
+    decisions: Decisions, documents: Sequence[Document], grids: Sequence[np.ndarray]
+) -> Decisions:
     truth, candidates = [], []
     for document, grid in zip(documents, grids, strict=True):
         if document.authors and not document.assembled:

@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 
 class Peng21:
     shortest_text = 1
-    doubt = 0.0
-    """It always answers."""
 
     def __init__(self, model: ModelFolder, runtime: Runtime) -> None:
         self._encoder = Encoder(model.encoder, runtime)
@@ -31,8 +29,10 @@ class Peng21:
 
         self._head = load_network(model.fingerprint, build, runtime)
 
-    def probabilities(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        return self._head({"features": encode_pairs(self._encoder, pairs, self._fragments)})[:, 1]
+    def log_odds(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        probabilities = self._head({"features": encode_pairs(self._encoder, pairs, self._fragments)})
+        two_authors, one_author = np.log(probabilities.astype(np.float64) + 1e-12).T
+        return one_author - two_authors
 
 
 def encode_pairs(encoder: Encoder, pairs: Sequence[tuple[str, str]], fragments: int) -> np.ndarray:

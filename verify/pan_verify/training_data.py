@@ -51,7 +51,10 @@ def read_corpora(paths: Sequence[Path]) -> tuple[list[Pair], list[Text]]:
             first, second = item.authors or ("", "")
             if not (first and second) or (first == second) != item.same:
                 first, second = f"pair {index}", f"pair {index}" + ("" if item.same else " other")
-            sides = (Text(number, f"{number} {a}", f"{index} {s}", partial(read, s)) for s, a in enumerate((first, second)))
+            sides = (
+                Text(number, f"{number} {a}", f"{index} {s}", partial(read, s))
+                for s, a in enumerate((first, second))
+            )
             pairs.append(Pair(*sides))
     return pairs, texts
 
