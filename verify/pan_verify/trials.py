@@ -1,0 +1,159 @@
+"""Scored pairs for the head to learn from. A pair's authors are always new to the space that scores it.
+
+In a near trial the space knows other authors of the same corpora. In a far trial it knows another genre,
+so that strangers look alike, as they do in most texts that users bring.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.cluster import KMeans
+
+from pan_common.recipes import Recipe
+from pan_verify.profile_features import Features, pair_features
+from pan_verify.space import Profiles, Space, unit
+from pan_verify.space_fitting import fit_space
+from pan_verify.training_passages import KINDS, WHOLE, TrainingPassages
+
+FOLDS = 4  # of authors; the head never sees the last
+_MOST_FITTED_TEXTS_WHEN_FAR, _MOST_SCORED_TEXTS = 1500, 1000
+_HARD_CANDIDATES, _TOPIC_WIDTH = 12, 40
+_EXAGGERATION = 0.5  # of the gap between two halves of a corpus, which is smaller than that between genres
+
+
+@dataclass(frozen=True)
+class Trial:
+    fitted: np.ndarray
+    scored: np.ndarray
+    """Both are numbers of texts."""
+
+    exaggeration: float = 0.0
+
+
+def plan_trials(passages: TrainingPassages, random: np.random.Generator) -> Iterator[Trial]:
+    texts = passages.labels[:: len(KINDS)].view(np.recarray)
+    everything = np.arange(len(texts))
+    fold = folds_of(texts)
+    for number in range(FOLDS):
+        yield Trial(everything[fold != number], everything[fold == number])
+
+    def far(fitted: np.ndarray, scored: np.ndarray, exaggeration: float = 0.0) -> Trial:
+        return Trial(_some(fitted, texts, _MOST_FITTED_TEXTS_WHEN_FAR, random), scored, exaggeration)
+
+    for corpus in np.unique(texts.corpus):
+        own = everything[texts.corpus == corpus]
+        if len(own) < len(texts):
+            yield far(np.setdiff1d(everything, own), own)
+        half = _halves(passages, own, texts.author[own], random)
+        if half.any() and not half.all():
+            yield far(own[half], own[~half], _EXAGGERATION)
+            yield far(own[~half], own[half], _EXAGGERATION)
+
+
+def folds_of(labels: np.recarray) -> np.ndarray:
+    """Authors are numbered in the order of their names, so neighbours in it go to different folds."""
+    return labels.author % FOLDS
+
+
+def fit_spaces(passages: TrainingPassages, texts: np.ndarray, recipe: Recipe) -> dict[str, Space]:
+    rows = _rows(texts)
+    labels = passages.labels[rows].view(np.recarray)
+    return {
+        name: fit_space(passages.wholes(name, rows), labels, starts, recipe[name], recipe["seed"])
+        for name, starts in passages.view_starts.items()
+    }
+
+
+def run_trial(
+    passages: TrainingPassages, trial: Trial, recipe: Recipe, random: np.random.Generator
+) -> Features:
+    """The features of pairs, with the columns same, length and held_out. Empty if no pair can be drawn."""
+    texts = passages.labels[:: len(KINDS)].view(np.recarray)
+    rows = _rows(_some(_with_two_works(trial.scored, texts), texts, _MOST_SCORED_TEXTS, random))
+    if not len(rows) or not len(trial.fitted):
+        return {}
+    labels = passages.labels[rows].view(np.recarray)
+    spaces = fit_spaces(passages, trial.fitted, recipe)
+    style = spaces["stylometry"]
+    whole = rows[WHOLE :: len(KINDS)]
+    standard = style.standardise(passages.wholes("stylometry", whole), passages.labels.length[whole])
+    topics = unit((standard - standard.mean(0)) @ style.topic_axes[:_TOPIC_WIDTH].astype(np.float32).T)
+    pairs = _draw_pairs(labels, topics, recipe["data"], random)
+    if not len(pairs):
+        return {}
+    profiles = {name: _profiles(passages, name, space, rows, trial) for name, space in spaces.items()}
+    parts = np.array_split(pairs, len(pairs) // 64 + 1)
+    found = [pair_features(spaces, profiles, labels.length, *part.T) for part in parts]
+    first, second = pairs.T
+    return concatenated(found) | {
+        "same": labels.author[first] == labels.author[second],
+        "length": labels.length[pairs].min(1),
+        "held_out": folds_of(labels)[first] == FOLDS - 1,
+    }
+
+
+def concatenated(parts: Sequence[Mapping[str, np.ndarray]]) -> Features:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _profiles(passages: TrainingPassages, name: str, space: Space, rows: np.ndarray, trial: Trial) -> Profiles:
+    lengths, whole = passages.labels.length, rows[WHOLE :: len(KINDS)]
+    gap = space.standardise(passages.wholes(name, whole), lengths[whole]).mean(0) / space.scale
+    parts = [
+        space.profiles(passages.measured(name, part) + trial.exaggeration * gap, lengths[part])
+        for part in np.array_split(rows, len(rows) // 256 + 1)
+    ]
+    return Profiles.joined(parts)
+
+
+def _draw_pairs(
+    labels: np.recarray, topics: np.ndarray, settings: dict[str, Any], random: np.random.Generator
+) -> np.ndarray:
+    """Rows of two passages. Each first passage meets another work of its author's and a stranger's."""
+    author, work, corpus = (labels[name][:: len(KINDS)] for name in ("author", "work", "corpus"))
+    group = corpus * FOLDS + folds_of(labels)[:: len(KINDS)]
+    chances = 1 / np.bincount(author)[author]
+    pairs = []
+    for first in random.choice(len(author), settings["pairs_per_trial"] // 2, p=chances / chances.sum()):
+        own = np.flatnonzero((author == author[first]) & (work != work[first]))
+        strangers = np.flatnonzero((author != author[first]) & (group == group[first]))
+        if not len(own) or not len(strangers):
+            continue
+        is_hard = random.random() < settings["hard_share"]
+        candidates = random.choice(strangers, _HARD_CANDIDATES if is_hard else 1)
+        stranger = candidates[np.argmax(topics[candidates] @ topics[first])]
+        kinds = random.choice(KINDS, 2) if random.random() < 0.35 else random.choice([WHOLE, *KINDS])
+        pairs += [len(KINDS) * np.array([first, second]) + kinds for second in (random.choice(own), stranger)]
+    return np.array(pairs)
+
+
+def _halves(
+    passages: TrainingPassages, texts: np.ndarray, authors: np.ndarray, random: np.random.Generator
+) -> np.ndarray:
+    """Splits a corpus's authors into the two groups that differ most, as stand-ins for two genres."""
+    vectors = passages.wholes("stylometry", texts * len(KINDS) + WHOLE)
+    names, author = np.unique(authors, return_inverse=True)
+    means = np.array([vectors[author == number].mean(0) for number in range(len(names))])
+    if len(names) < 2 * FOLDS:
+        return np.zeros(len(texts), bool)
+    clusters = KMeans(2, n_init=1, random_state=random.integers(2**31)).fit(unit(means - means.mean(0)))
+    along = means @ np.subtract(*clusters.cluster_centers_)
+    return (along > np.median(along))[author]
+
+
+def _with_two_works(chosen: np.ndarray, texts: np.recarray) -> np.ndarray:
+    """Strangers come from these authors too, or the kind of author would give the label away."""
+    authors, works = np.unique(np.unique(texts[["author", "work"]][chosen])["author"], return_counts=True)
+    return chosen[np.isin(texts.author[chosen], authors[works > 1])]
+
+
+def _some(chosen: np.ndarray, texts: np.recarray, most: int, random: np.random.Generator) -> np.ndarray:
+    """At most `most` of the texts, taken author by author."""
+    rank = random.permutation(texts.author.max() + 1)[texts.author[chosen]]
+    return np.sort(chosen[np.argsort(rank, kind="stable")[:most]])
+
+
+def _rows(texts: np.ndarray) -> np.ndarray:
+    return (texts[:, None] * len(KINDS) + np.array(KINDS)).ravel()
