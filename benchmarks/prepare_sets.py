@@ -1,7 +1,7 @@
 """Lays out the style sets that docs/results.md reports on and that PAN does not supply.
 
-python benchmarks/prepare_sets.py pan24 PAN24 OUTPUT       the last 600 documents of each level as validation/
-python benchmarks/prepare_sets.py assembled PAIRS... OUTPUT  500 documents by the authors of verification pairs
+python benchmarks/prepare_sets.py pan24 PAN24 OUTPUT         each level's last 600 documents as validation/
+python benchmarks/prepare_sets.py assembled PAIRS... OUTPUT  500 documents by the authors of these pairs
 """
 
 import json

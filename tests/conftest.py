@@ -38,9 +38,13 @@ def tiny_encoder(tmp_path_factory):
     """A BERT with random weights, as Hugging Face would save it."""
     folder = tmp_path_factory.mktemp("tiny-bert")
     special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
-    words = sorted({word for text in SENTENCES for sentence in text for word in sentence.split() if word.isalpha()})
+    words = sorted(
+        {word for text in SENTENCES for sentence in text for word in sentence.split() if word.isalpha()}
+    )
     letters = [*string.ascii_letters, *string.digits]
-    vocabulary = dict.fromkeys([*special, *letters, *string.punctuation, *(f"##{c}" for c in letters), *words])
+    vocabulary = dict.fromkeys(
+        [*special, *letters, *string.punctuation, *(f"##{c}" for c in letters), *words]
+    )
     tokenizer = {
         "version": "1.0",
         "added_tokens": [],
@@ -79,7 +83,9 @@ def tiny_encoder(tmp_path_factory):
 def _random_bert(vocabulary_size):
     chance = np.random.default_rng(0)
     tables = {"word": vocabulary_size, "position": 512, "token_type": 2}
-    weights = {f"embeddings.{name}_embeddings.weight": chance.normal(0, 1, (n, WIDTH)) for name, n in tables.items()}
+    weights = {
+        f"embeddings.{name}_embeddings.weight": chance.normal(0, 1, (n, WIDTH)) for name, n in tables.items()
+    }
     dense, norms = {"pooler": (WIDTH, WIDTH)}, ["embeddings"]
     for layer in (f"encoder.layer.{index}" for index in range(DEPTH)):
         dense |= {f"{layer}.attention.self.{part}": (WIDTH, WIDTH) for part in ("query", "key", "value")}
@@ -89,7 +95,10 @@ def _random_bert(vocabulary_size):
         norms += [f"{layer}.attention.output", f"{layer}.output"]
     dense["pooler.dense"] = dense.pop("pooler")
     for name, shape in dense.items():
-        weights |= {f"{name}.weight": chance.normal(0, 0.2, shape), f"{name}.bias": chance.normal(0, 0.1, shape[0])}
+        weights |= {
+            f"{name}.weight": chance.normal(0, 0.2, shape),
+            f"{name}.bias": chance.normal(0, 0.1, shape[0]),
+        }
     for name in norms:
         weights |= {f"{name}.LayerNorm.gamma": np.ones(WIDTH), f"{name}.LayerNorm.beta": np.zeros(WIDTH)}
     return {f"bert.{name}": array.astype(np.float32) for name, array in weights.items()}
@@ -106,7 +115,9 @@ def verify_corpus(tmp_path_factory):
     pairs, truth = [], []
     for number in range(40):
         same = number % 2 == 0
-        pairs.append({"id": f"p{number}", "pair": [_by(number, chance, 12), _by(number + (not same), chance, 12)]})
+        pairs.append(
+            {"id": f"p{number}", "pair": [_by(number, chance, 12), _by(number + (not same), chance, 12)]}
+        )
         truth.append({"id": f"p{number}", "same": same})
     for name, lines in (("pairs.jsonl", pairs), ("truth.jsonl", truth)):
         (folder / name).write_text("".join(f"{json.dumps(line)}\n" for line in lines))

@@ -18,7 +18,7 @@ from pan_common.runtime import Network
 
 # Importing OpenVINO reports to its makers, unless this package is missing: then it uses its own stub.
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
-import openvino as ov
+import openvino as ov  # noqa: E402
 
 if TYPE_CHECKING:
     import keras

@@ -10,7 +10,7 @@ layers = keras.layers
 
 
 def build_head(width: int, settings: dict[str, Any], joined_after_bert: bool) -> keras.Model:
-    """A pair's token vectors, as `bbcg_inputs.join` packs them, to the probabilities of no change and change."""
+    """From a pair's token vectors, as `join` packs them, to the probabilities of no change and change."""
     levels = keras.Input((None, width), dtype="int8", name="levels")
     sides = keras.Input((None,), dtype="int32", name="sides")
     vectors = ops.cast(levels, "float32") / LEVELS_PER_UNIT

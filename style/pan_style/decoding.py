@@ -55,7 +55,7 @@ def best_partition(
     labels: np.ndarray, scores: np.ndarray, sharpness: float, late_bonus: float
 ) -> tuple[int, ...]:
     """The candidate that expects to number the most units rightly, where a later author's units count more,
-    as they do in macro F1. A unit's pairs repeat one piece of evidence, so scores are divided by their number."""
+    as they do in macro F1. A unit's pairs repeat one piece of evidence, so scores are divided by length."""
     belief = np.exp((scores - scores.max()) * sharpness / labels.shape[1])
     chosen = labels[:, :, None] == np.arange(labels.max() + 1)
     worth = np.einsum("b,buk->uk", belief, chosen) * (1 + late_bonus * np.arange(chosen.shape[2]))

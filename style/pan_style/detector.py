@@ -29,7 +29,7 @@ class Detector:
 
     @classmethod
     def load(cls, model: str | Path | None = None, runtime: str = "auto") -> "Detector":
-        """`model` is best (the default), fast, bbcg or a model folder; `runtime` is auto, keras or openvino."""
+        """`model` is best (the default), fast, bbcg or a folder; `runtime` is auto, keras or openvino."""
         return cls(ModelFolder.open("pan_style", model), choose_runtime(runtime))
 
     def predict(

@@ -1,4 +1,4 @@
-"""The network of `best` and `fast`: BBCG's layers, moved from the tokens of a pair to the units of a document.
+"""The network of `best` and `fast`: BBCG's layers, moved from a pair's tokens to a document's units.
 
 Pooled BERT vectors and surface habits describe each unit, and a BiLSTM reads the units in order. Every pair
 of units then has a cell in a grid, which convolution and pooling refine with what the other cells say.

@@ -53,8 +53,11 @@ class Problem:
     """An earlier file with the same id. That one keeps the solution, so none is owed for this one."""
 
     @property
-    def max_authors(self) -> int:
-        return 4 if self.edition != 2022 else 2 if self.subset == "dataset1" else 5
+    def max_authors(self) -> int | None:
+        """None where the solution numbers no authors."""
+        if "paragraph-authors" not in layouts.solution_keys(self.edition, self.subset):
+            return None
+        return 5 if self.edition == 2022 else 4
 
     def read_units(self) -> list[str]:
         if self.repeats:
@@ -67,7 +70,7 @@ class Problem:
             "multi-author": int(analysis.multi_author),
             "changes": [int(change) for change in (analysis.single_change if single else analysis.changes)],
             # PAN counts an empty file as one paragraph.
-            "paragraph-authors": [min(int(author), self.max_authors) for author in analysis.authors] or [1],
+            "paragraph-authors": [min(int(n), self.max_authors or n) for n in analysis.authors] or [1],
         }
         return {key: values[key] for key in layouts.solution_keys(self.edition, self.subset)}
 

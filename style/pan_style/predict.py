@@ -20,7 +20,7 @@ from pan_style.results import Analysis
 BYTES_PER_DOCUMENT = 5_000  # a disk block for its solution, and its part of the journal
 
 
-def _ask(detector: Detector, documents: Sequence[tuple[list[str], int]]) -> list[dict[str, Any]]:
+def _ask(detector: Detector, documents: Sequence[tuple[list[str], int | None]]) -> list[dict[str, Any]]:
     return [
         asdict(analysis)
         for max_authors, group in groupby(documents, itemgetter(1))

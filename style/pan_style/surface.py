@@ -81,12 +81,13 @@ _PATTERNS = [
 ]
 _WORD = re.compile(r"[^\W\d_]+")
 _SMALL_WORDS = _WORD.findall(
-    """the a an of to in on at for with by from as into about upon over and or but so if because though although
-    while when where which that who what how why then than however also too very really just only even still
-    actually probably maybe perhaps quite rather well yes no not never always now here there i me my we our us you
-    your he him his she her they them their it its this these those one some any all each more most much many such
-    is are was were be been am have has had do does did will would can could should may might must shall s t m re ve
-    ll d get got like think know need want use try said please thanks etc lol oh yeah edit"""
+    """the a an of to in on at for with by from as into about upon over and or but so if because though
+    although while when where which that who what how why then than however also too very really just only
+    even still actually probably maybe perhaps quite rather well yes no not never always now here there i me
+    my we our us you your he him his she her they them their it its this these those one some any all each
+    more most much many such is are was were be been am have has had do does did will would can could should
+    may might must shall s t m re ve ll d get got like think know need want use try said please thanks etc
+    lol oh yeah edit"""
 )
 
 SURFACE_WIDTH = 8 + 4 * _KINDS + len(_PATTERNS) + len(_SMALL_WORDS)

@@ -75,7 +75,7 @@ def test_a_subset_named_alone_keeps_its_task(named, tmp_path):
     write(tmp_path / "dataset1/validation/problem-1.txt")
     (problem,) = find_problems(tmp_path / named)
     assert problem.solution_path == Path("solution-problem-1.json")
-    assert (problem.max_authors, problem.solution(ANALYSIS)) == (2, {"changes": [0, 1, 0, 0]})
+    assert problem.solution(ANALYSIS) == {"changes": [0, 1, 0, 0]}
 
 
 def test_of_several_splits_one_is_taken(tmp_path):

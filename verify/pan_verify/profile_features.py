@@ -19,7 +19,9 @@ def pair_features(
     second: np.ndarray,
 ) -> Features:
     """`first` and `second` are rows of the profiles and the lengths."""
-    compared = [space.compare(profiles[name][first], profiles[name][second]) for name, space in spaces.items()]
+    compared = [
+        space.compare(profiles[name][first], profiles[name][second]) for name, space in spaces.items()
+    ]
     likenesses, contexts = zip(*compared, strict=True)
     log_lengths = np.sort(np.log(np.stack([lengths[first], lengths[second]], 1)))
     return {

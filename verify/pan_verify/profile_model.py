@@ -27,7 +27,9 @@ class ProfileModel:
     def __init__(self, model: ModelFolder, runtime: Runtime) -> None:
         weights, self._recipe = model.weights, model.recipe
         self._vocabulary = Vocabulary(weights["small_words"], weights["buckets"])
-        self._spaces = {n: Space.from_weights(weights, n) for n in ("stylometry", "bert") if n in model.recipe}
+        self._spaces = {
+            n: Space.from_weights(weights, n) for n in ("stylometry", "bert") if n in model.recipe
+        }
         if "bert" in self._spaces:
             self._encoder = Encoder(model.encoder, runtime)
 
@@ -62,7 +64,9 @@ class ProfileModel:
     def _profiles(self, channel: str, texts: Sequence[str]) -> Profiles:
         by_text = [passages(text) for text in texts]
         every = [passage for own in by_text for passage in own]
-        groups = [every[start : start + _PASSAGES_AT_ONCE] for start in range(0, len(every), _PASSAGES_AT_ONCE)]
+        groups = [
+            every[start : start + _PASSAGES_AT_ONCE] for start in range(0, len(every), _PASSAGES_AT_ONCE)
+        ]
         found = Profiles.joined([self._profile_passages(channel, group) for group in groups])
         return found.means([len(own) for own in by_text])
 

@@ -24,18 +24,26 @@ from pan_verify.trials import FOLDS, concatenated, fit_spaces, plan_trials, run_
 def train(run: TrainingRun) -> Trained:
     passages = TrainingPassages(run)
     pairs = scored_pairs(passages, run.recipe, run.work)
-    training, held_out = ({n: a[pairs["held_out"] == side] for n, a in pairs.items()} for side in (False, True))
+    training, held_out = (
+        {n: a[pairs["held_out"] == side] for n, a in pairs.items()} for side in (False, True)
+    )
     statistics = {n: np.stack([training[n].mean(0), training[n].std(0) + 1e-4]) for n in INPUTS}
     head = fit_head(training, statistics, run.recipe, run.work)
     log_odds = head.predict({n: held_out[n] for n in INPUTS}, batch_size=4096, verbose=0)[:, 0]
 
     texts = len(passages.labels) // len(KINDS)
-    weights = arrays_of(head) | statistics | {
-        "small_words": passages.vocabulary.small_words,
-        "buckets": passages.vocabulary.buckets,
-    }
+    weights = (
+        arrays_of(head)
+        | statistics
+        | {
+            "small_words": passages.vocabulary.small_words,
+            "buckets": passages.vocabulary.buckets,
+        }
+    )
     shuffled = np.random.default_rng(run.recipe["seed"]).permutation(len(log_odds))
-    weights |= calibration_weights(log_odds[shuffled], held_out["same"][shuffled], held_out["length"][shuffled])
+    weights |= calibration_weights(
+        log_odds[shuffled], held_out["same"][shuffled], held_out["length"][shuffled]
+    )
     for name, space in fit_spaces(passages, np.arange(texts), run.recipe).items():
         weights |= space.weights(name)
     same, probabilities = held_out["same"], expit(log_odds)

@@ -31,7 +31,9 @@ def calibrate(model: str | Path | None, data: Path, output: Path, runtime: str =
         same = np.array([pair.same for pair in pairs])
         _check_classes(same, "")
         verifier = Verifier(folder, choose_runtime(runtime))
-        verdicts = verifier.predict((p.known, p.questioned) for p in progress(pairs, len(pairs), "scoring", "pairs"))
+        verdicts = verifier.predict(
+            (p.known, p.questioned) for p in progress(pairs, len(pairs), "scoring", "pairs")
+        )
     judged = np.array([not verdict.too_short for verdict in verdicts])
     same, before, lengths = same[judged], *np.array([(v.probability, v.length) for v in verdicts])[judged].T
     _check_classes(same, " that are long enough to judge")
@@ -44,7 +46,9 @@ def calibrate(model: str | Path | None, data: Path, output: Path, runtime: str =
             f"The model scores the same-author pairs of {data} no higher than the others, so no calibration "
             "can help. Check that the truth is not reversed."
         )
-    change = f"{cllr(same, before):.3f} before, {cllr(same, expit(Calibration(*line).apply(log_odds))):.3f} after"
+    change = (
+        f"{cllr(same, before):.3f} before, {cllr(same, expit(Calibration(*line).apply(log_odds))):.3f} after"
+    )
     facts = {"Calibrated from": verifier.name, "Data": data.name, "Pairs": len(same), "Cllr on them": change}
     texts = {CARD: card(output.absolute().name, facts) + _text_of(folder.path / CARD, "\n---\n\n")}
     texts[RECIPE] = _text_of(folder.path / RECIPE)

@@ -88,7 +88,9 @@ class Space:
         context = [nearest.mean(-1), np.log(np.mean(seen**2, -1) + 1e-6)]
         context += list(np.moveaxis(np.add.reduceat(coordinates**2, BAND_STARTS, -1), -1, 0))
         if measured.shape[1] > 1:
-            first, second = (self.through_lenses(self.standardise(measured[:, h], lengths / 2)) for h in (1, 2))
+            first, second = (
+                self.through_lenses(self.standardise(measured[:, h], lengths / 2)) for h in (1, 2)
+            )
             context.append(np.vecdot(unit(first), unit(second)))
         return Profiles(*(a.swapaxes(0, 1) for a in (directions, coordinates, np.stack(context, -1))))
 

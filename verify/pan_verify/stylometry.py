@@ -45,7 +45,9 @@ class Vocabulary:
 
     def count(self, text: str) -> np.ndarray:
         """Uses in the first and the second half of a clean text: shape (2, columns)."""
-        halves = zip(*(np.array_split(self._columns[v], 2) for v in _views(text, self.small_words)), strict=True)
+        halves = zip(
+            *(np.array_split(self._columns[v], 2) for v in _views(text, self.small_words)), strict=True
+        )
         return np.array([np.bincount(np.concatenate(h), minlength=len(self.buckets) + 1)[1:] for h in halves])
 
     def name(self, text: str) -> dict[int, tuple[str, str]]:
@@ -82,7 +84,9 @@ def _views(text: str, small_words: np.ndarray) -> list[np.ndarray]:
     order = np.array([numbers.setdefault(token, len(numbers)) for token in TOKEN.findall(text)], int)
     words = token_codes([token.lower() for token in numbers])
     is_small = np.isin(words, small_words).tolist()
-    frames = token_codes([f" {t if small else _blank(t)}" for t, small in zip(numbers, is_small, strict=True)])
+    frames = token_codes(
+        [f" {t if small else _blank(t)}" for t, small in zip(numbers, is_small, strict=True)]
+    )
     codes = {"characters": code_points(text), "words": words[order], "frames": frames[order]}
     shift = np.uint64(64 - _BUCKET_BITS)
     return [(ngram_hashes(codes[kind], size) >> shift).astype(np.int32) for kind, size in VIEWS]

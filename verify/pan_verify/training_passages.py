@@ -34,7 +34,9 @@ class TrainingPassages:
         rows |= {"kind": np.tile(KINDS, len(texts)), "length": np.diff(spans).ravel()}
         self.labels = np.rec.fromarrays(list(rows.values()), names=list(rows))
 
-        sample = [texts[i].read()[:LONGEST_PASSAGE] for i in random.permutation(len(texts))[:_VOCABULARY_TEXTS]]
+        sample = [
+            texts[i].read()[:LONGEST_PASSAGE] for i in random.permutation(len(texts))[:_VOCABULARY_TEXTS]
+        ]
         self.vocabulary = Vocabulary.fit(sample, recipe["stylometry"]["habits"])
         self.view_starts = {"stylometry": self.vocabulary.view_starts}
 

@@ -98,7 +98,9 @@ def concatenated(parts: Sequence[Mapping[str, np.ndarray]]) -> Features:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def _profiles(passages: TrainingPassages, name: str, space: Space, rows: np.ndarray, trial: Trial) -> Profiles:
+def _profiles(
+    passages: TrainingPassages, name: str, space: Space, rows: np.ndarray, trial: Trial
+) -> Profiles:
     lengths, whole = passages.labels.length, rows[WHOLE :: len(KINDS)]
     gap = space.standardise(passages.wholes(name, whole), lengths[whole]).mean(0) / space.scale
     parts = [

@@ -1,0 +1,83 @@
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from pan_common.encoder import Encoder
+from pan_common.encoder_source import EncoderSource
+from pan_common.recipes import load_recipe
+from pan_common.runtime import Runtime, choose_runtime
+from pan_common.tokenizer import Tokenizer, pad
+from run_inputs import SENTENCES
+
+CLS, SEP = 101, 102
+TEXTS = [*SENTENCES[0][:12], " ".join(SENTENCES[1]), "", ("One side.", SENTENCES[2][0])]
+needs_openvino = pytest.mark.skipif(choose_runtime("auto") is not Runtime.OPENVINO, reason="needs OpenVINO")
+
+
+@pytest.fixture(scope="module")
+def tokenizer():
+    return Tokenizer(EncoderSource.of(load_recipe("pan_verify", "paper")["encoder"], None).folder)
+
+
+def tiny(folder, pooling):
+    return EncoderSource(folder, "tiny", (1, 2), pooling, int8=False)
+
+
+def test_token_ids_are_those_of_figure_2_in_peng21(tokenizer):
+    """The figure's ids around the join of the two fragments, and the words that they spell."""
+    batch = pad(tokenizer.pack([('They"re his eyes...Hoole"s eyes...', '"All will become one with')]))
+    first = [1220, 107, 1231, 1117, 1257, 119, 119, 119, 9800, 9016, 107, 188, 1257, 119, 119, 119]
+    second = [107, 1398, 1209, 1561, 1141, 1114]
+    ids = [CLS, *first, SEP, *second, SEP]
+    padding = [0] * (256 - len(ids))
+    assert batch["token_ids"].tolist() == [ids + padding]
+    assert batch["segment_ids"].tolist() == [[0] * 18 + [1] * 7 + padding]
+    assert batch["padding_mask"].tolist() == [[1] * len(ids) + padding]
+
+
+def test_a_long_pair_keeps_its_shorter_side_and_typed_markers_stay_text(tokenizer):
+    (packed,) = tokenizer.pack([("word " * 100_000, "short [SEP] side")])
+    assert len(packed.token_ids) == 256
+    assert packed.token_ids.count(SEP) == 2
+    assert sum(packed.segment_ids) == len(tokenizer.pack(["short [SEP] side"])[0].token_ids) - 1
+
+
+@pytest.mark.parametrize(
+    ("pooling", "runtime"),
+    [("tokens", Runtime.KERAS), pytest.param("mean", Runtime.OPENVINO, marks=needs_openvino)],
+)
+def test_tuned_runtimes_give_the_references_vectors(tiny_encoder, pooling, runtime):
+    source = tiny(tiny_encoder, pooling)
+    expected = Encoder(source, Runtime.REFERENCE).encode(TEXTS)
+    for ours, theirs in zip(Encoder(source, runtime).encode(TEXTS), expected, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-4 if runtime is Runtime.KERAS else 0.05)
+
+
+@needs_openvino
+def test_each_distinct_input_is_encoded_once_and_barely_padded(tiny_encoder):
+    encoder, masks = Encoder(tiny(tiny_encoder, "mean"), Runtime.OPENVINO), []
+    network = encoder.network
+    encoder.network = lambda batch: masks.extend(batch["padding_mask"]) or network(batch)
+    vectors = encoder.encode(TEXTS * 2)
+    assert len(masks) == len(TEXTS)
+    assert max(len(mask) - mask.sum() for mask in masks) < 8
+    np.testing.assert_allclose(encoder.encode(TEXTS[3:4])[0], vectors[len(TEXTS) + 3], atol=1e-3)
+
+
+@needs_openvino
+def test_an_export_is_reused_and_a_damaged_one_is_made_again(tiny_encoder, tmp_path, monkeypatch):
+    monkeypatch.setenv("PAN_CACHE", str(tmp_path))
+    source = tiny(tiny_encoder, "cls")
+    expected = Encoder(source, Runtime.OPENVINO).encode(TEXTS)
+    without_weights = tmp_path / "bare"
+    without_weights.mkdir()
+    for name in ("config.json", "tokenizer.json"):
+        (without_weights / name).write_bytes((tiny_encoder / name).read_bytes())
+    reused = Encoder(replace(source, folder=without_weights), Runtime.OPENVINO)
+    np.testing.assert_array_equal(reused.encode(TEXTS), expected)
+    for file in Path(os.environ["PAN_CACHE"]).glob("*.xml"):
+        file.write_bytes(file.read_bytes()[:500])
+    np.testing.assert_array_equal(Encoder(source, Runtime.OPENVINO).encode(TEXTS), expected)

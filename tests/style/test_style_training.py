@@ -1,0 +1,89 @@
+import json
+import random
+
+import numpy as np
+import pytest
+
+from pan_common.encoder_source import EncoderSource
+from pan_common.recipes import load_recipe
+from pan_common.training_run import TrainingRun
+from pan_style import Detector
+from pan_style.mixture import training_windows
+from pan_style.training import train
+from pan_style.training_data import UNKNOWN, Document, pair_labels
+from recipes import edited_recipe
+from run_inputs import prose
+
+DOCUMENT = [prose(random.Random(seed), 2) for seed in range(5)]
+
+
+def assert_runtimes_agree(model):
+    (ours,), (reference,) = (Detector.load(model, name).predict([DOCUMENT]) for name in ("auto", "keras"))
+    assert ours.probabilities == pytest.approx(reference.probabilities, abs=0.02)
+
+
+def test_a_bbcg_trained_whole_holds_its_encoder_and_both_runtimes_agree(toy_detector):
+    assert (toy_detector / "encoder" / "fine-tuned.safetensors").is_file()
+    assert_runtimes_agree(toy_detector)
+
+
+def test_the_shipped_bbcg_recipe_trains(tmp_path, tiny_encoder, style_corpus):
+    recipe = edited_recipe("pan_style", "bbcg", tmp_path, most_steps=2, batch_size=8)
+    train(recipe, [style_corpus], tmp_path / "model", tiny_encoder)
+    assert_runtimes_agree(tmp_path / "model")
+
+
+def shouting_document(chance):
+    """Of two authors, one writes in capitals."""
+    loud = [chance.random() < 0.5 for _ in range(5)]
+    units = [prose(chance, 1) for _ in loud]
+    return [u.upper() if up else u for u, up in zip(units, loud, strict=True)], (np.diff(loud) * 1).tolist()
+
+
+def test_the_best_recipe_learns_from_a_folder_that_labels_only_changes(tmp_path, tiny_encoder):
+    folder, chance = tmp_path / "pan25" / "easy" / "train", random.Random(0)
+    folder.mkdir(parents=True)
+    for number in range(120):
+        units, changes = shouting_document(chance)
+        (folder / f"problem-{number}.txt").write_text("\n".join(units), encoding="utf-8")
+        (folder / f"truth-problem-{number}.json").write_text(json.dumps({"changes": changes}))
+    recipe = edited_recipe("pan_style", "best", tmp_path, batch_units=60, rounds=1, held_out=0.2, epochs=10.0)
+    train(recipe, [tmp_path / "pan25"], tmp_path / "model", tiny_encoder)
+    documents, truth = zip(*(shouting_document(chance) for _ in range(20)), strict=True)
+    found = [analysis.changes for analysis in Detector.load(tmp_path / "model").predict(documents)]
+    assert np.mean(np.equal(found, truth)) > 0.9
+
+
+def test_assembled_documents_keep_held_out_authors_apart(tmp_path):
+    lines = [{"author": n, "text": f"By{n} " + f"{'word ' * 20}by{n}. " * 200} for n in range(30)]
+    (tmp_path / "texts.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    recipe = load_recipe("pan_style", "fast")
+    recipe["data"]["assembled_documents"] = 200
+    names = {False: set(), True: set()}
+    documents = training_windows([tmp_path / "texts.jsonl"], recipe)
+    for document in documents:
+        signed = [unit.split()[-1] for unit in document.units]
+        assert list(document.changes) == [a != b for a, b in zip(signed, signed[1:], strict=False)]  # noqa: RUF007
+        names[document.held_out].update(signed)
+    assert names[True] and names[False] and not names[True] & names[False]
+    assert 0.2 < np.mean([not any(document.changes) for document in documents]) < 0.55
+
+
+def test_after_two_changes_an_author_may_be_back():
+    labels = pair_labels(Document("", "abcd", [0, 1, 1], None, False))
+    assert labels[0].tolist() == [0, 0, 1, UNKNOWN]
+
+
+@pytest.mark.slow
+def test_the_paper_recipe_moves_all_of_the_real_bert_and_lowers_the_loss(tmp_path, style_corpus):
+    from fine_tuning import assert_learned
+    from pan_style.bbcg_training import UnitPairs, fine_tune
+
+    recipe = load_recipe("pan_style", "paper")
+    recipe["training"] |= {"batch_size": 2, "epochs": 5.0}
+    source = EncoderSource.of(recipe["encoder"], None)
+    run = TrainingRun(recipe, [style_corpus], tmp_path, source, False)
+    pairs = UnitPairs(run)
+    pairs.training = pairs.training[np.unique(pairs.training[:, 2], return_index=True)[1]]
+    model, _, losses = fine_tune(run, pairs)
+    assert_learned(source, model, losses)

@@ -1,0 +1,103 @@
+"""The shipped models, through the Python API."""
+
+import random
+import re
+import textwrap
+import unicodedata
+
+import pytest
+from scipy.special import logit
+
+from essays import essay
+from pan_common.errors import UsageError
+from pan_common.typography import uniform
+from pan_verify import Verifier
+from pan_verify.stylometry import occurrences
+
+WALKING, LETTERS, BREAD = (
+    "\n\n".join(essay(name)) for name in ("formal-walking", "formal-letters", "chatty-bread")
+)
+EXTRA = " \"I don't know,\" said Zoë at the café -- a well-known one. The girls' table wasn't 'ours'."
+PAIRS = [(WALKING + EXTRA, LETTERS), (WALKING, BREAD + EXTRA), (EXTRA * 3 + BREAD[:300], BREAD[600:1300])]
+
+TYPOGRAPHY = {
+    "curly": lambda text: re.sub(r'(?<!\S)"', "“", text).replace('"', "”").replace("'", "’"),
+    "all double": lambda text: text.replace("'", '"'),
+    "all single": lambda text: text.replace('"', "'"),
+    "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "wrapped": lambda text: textwrap.fill(text, 30, break_long_words=False),
+    "decomposed": lambda text: unicodedata.normalize("NFD", text),
+    "em dashes": lambda text: text.replace(" -- ", "—"),
+}
+
+
+@pytest.fixture(scope="module", params=["fast", pytest.param("best", marks=pytest.mark.slow)])
+def verifier(request):
+    return Verifier.load(request.param)
+
+
+def probabilities(verifier, pairs):
+    return [verdict.probability for verdict in verifier.predict(pairs)]
+
+
+def test_one_voice_scores_above_two(verifier):
+    alike, unlike, _ = probabilities(verifier, PAIRS)
+    assert alike > 0.5 > unlike
+
+
+def test_swapping_the_texts_changes_nothing(verifier):
+    swapped = probabilities(verifier, (pair[::-1] for pair in PAIRS))
+    assert swapped == pytest.approx(probabilities(verifier, PAIRS), abs=0.01)
+
+
+@pytest.mark.parametrize("change", TYPOGRAPHY)
+def test_typography_changes_nothing(verifier, change):
+    retyped = [(TYPOGRAPHY[change](first), second) for first, second in PAIRS]
+    assert retyped != PAIRS
+    assert probabilities(verifier, retyped) == pytest.approx(probabilities(verifier, PAIRS), abs=0.01)
+
+
+def test_the_other_pairs_change_nothing(verifier):
+    alone = [probabilities(verifier, [pair])[0] for pair in PAIRS]
+    assert probabilities(verifier, PAIRS * 7) == pytest.approx(alone * 7, abs=0.01)
+
+
+def test_the_end_of_a_long_text_counts(verifier):
+    start = (LETTERS + " ") * (30_000 // len(LETTERS))
+    same_end, other_end = probabilities(verifier, [(WALKING, start + end * 12) for end in (WALKING, BREAD)])
+    assert logit(same_end) > logit(other_end)
+
+
+def test_short_and_empty_texts_get_exactly_one_half(verifier):
+    verdicts = verifier.predict([(WALKING, ""), (WALKING[:150], WALKING), ("<nl> " * 500, WALKING)])
+    assert [(v.value, v.too_short, v.same_author) for v in verdicts] == [(0.5, True, None)] * 3
+
+
+def test_odd_texts_get_a_probability(verifier):
+    odd = ["x" * 100_000, "." * 900, "😀 " * 400, "1 2 3 " * 200]
+    assert all(0 < p < 1 for p in probabilities(verifier, [(text, WALKING) for text in odd]))
+
+
+def test_removing_the_top_habits_moves_the_score_more_than_removing_others(verifier):
+    habits = [h for h in verifier.habits(WALKING, LETTERS, top=5000) if h.rates[1]]
+
+    def places(habit):
+        return {at for start, end in occurrences(habit, LETTERS) for at in range(start, end)}
+
+    def score_without(ranked):
+        gone = set()
+        for habit in ranked:
+            if len(gone) < len(LETTERS) // 12:
+                gone |= places(habit)
+        left = "".join(" " if at in gone else c for at, c in enumerate(uniform(LETTERS)))
+        return logit(probabilities(verifier, [(WALKING, left)])[0])
+
+    whole, chance = score_without([]), random.Random(0)
+    by_chance = [abs(whole - score_without(chance.sample(habits, len(habits)))) for _ in range(5)]
+    assert whole - score_without([habit for habit in habits if habit.weight > 0]) > max(by_chance)
+
+
+@pytest.mark.parametrize("pairs", [(WALKING, BREAD), [(WALKING,)], [(WALKING, None)], [(WALKING, b"bytes")]])
+def test_what_is_no_pair_of_texts_is_refused(pairs):
+    with pytest.raises(UsageError):
+        Verifier.load("fast").predict(pairs)
