@@ -40,7 +40,9 @@ def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description="Print a row of figures for each set and length.")
     parser.add_argument("sets", nargs="+", type=Path, help="folders of pairs with their truth")
     parser.add_argument("--model")
-    parser.add_argument("--lengths", nargs="+", type=int, default=[None], help="cut the texts to each of these")
+    parser.add_argument(
+        "--lengths", nargs="+", type=int, default=[None], help="cut the texts to each of these"
+    )
     options = parser.parse_args(argv)
     verifier = Verifier.load(options.model)
     print_row(*COLUMNS)

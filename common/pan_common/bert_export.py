@@ -25,8 +25,8 @@ def export_float(bert: "keras.Model", source: EncoderSource) -> ov.Model:
     return ov.Model([graph.output], graph.inputs)
 
 
-def export_int8(bert: "keras.Model", source: EncoderSource) -> ov.Model:
-    graph = _Graph(bert, source, _observe_ranges(bert, source))
+def export_int8(bert: "keras.Model", source: EncoderSource, weight_bits: int) -> ov.Model:
+    graph = _Graph(bert, source, _observe_ranges(bert, source), weight_bits)
     return ov.Model([graph.output], graph.inputs)
 
 
@@ -52,9 +52,13 @@ class _Graph:
     """Tokens are rows of one matrix, as OpenVINO quantises channel by channel only in two dimensions."""
 
     def __init__(
-        self, bert: "keras.Model", source: EncoderSource, ranges: dict[str, ActivationRange]
+        self,
+        bert: "keras.Model",
+        source: EncoderSource,
+        ranges: dict[str, ActivationRange],
+        weight_bits: int = 8,
     ) -> None:
-        self._bert, self._ranges = bert, ranges
+        self._bert, self._ranges, self._weight_bits = bert, ranges, weight_bits
         self.dense_inputs: dict[str, ov.Node] = {}
         self.inputs = [
             op.parameter([-1, -1], np.int32, name=name)
@@ -125,7 +129,7 @@ class _Graph:
                 op.matmul(x, _floats(k), False, True) + _floats(b)
                 for k, b in zip(kernels, biases, strict=True)
             ]
-        low, high, layers = quantize_dense(self._ranges[name], kernels, biases)
+        low, high, layers = quantize_dense(self._ranges[name], kernels, biases, self._weight_bits)
         levels = op.fake_quantize(x, _floats(low[None]), _floats(high[None]), _floats(0), _floats(255), 256)
         return [
             op.matmul(levels, op.convert(op.constant(kernel), np.float32) * _floats(scale), False, True)

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from pan_common.encoder_source import EncoderSource
-from pan_common.hardware import has_exact_int8
+from pan_common.hardware import has_vnni
 from pan_common.runtime import Network, Runtime, keras_network
 from pan_common.tokenizer import MAX_TOKENS, Packed, TextOrPair, Tokenizer, pad
 
@@ -99,10 +99,14 @@ def _tuned_network(source: EncoderSource) -> Network:
 
     bert = cache(lambda: _build_bert(source))
     identity = f"{source.identity} {source.layers} {source.pooling}"
-    # Both are kept, since a cache made on one processor may be used on another.
-    floats = exports.cached(identity, lambda: bert_export.export_float(bert(), source))
-    if source.int8:
-        rounded = exports.cached(f"{identity} int8", lambda: bert_export.export_int8(bert(), source))
-        if has_exact_int8():
-            return exports.compile_network(rounded)
-    return exports.compile_network(floats, allow_bfloat16=True)
+
+    def export_rounded(weight_bits: int) -> "exports.ov.Model":
+        return bert_export.export_int8(bert(), source, weight_bits)
+
+    if not source.int8:
+        floats = exports.cached(identity, lambda: bert_export.export_float(bert(), source))
+        return exports.compile_network(floats, allow_bfloat16=True)
+    # Without VNNI, products are summed in 16 bits, which 8-bit weights would overflow.
+    # Both exports are kept, since a cache made on one processor may be used on another.
+    rounded = {bits: exports.cached(f"{identity} {bits}", partial(export_rounded, bits)) for bits in (7, 8)}
+    return exports.compile_network(rounded[8 if has_vnni() else 7])

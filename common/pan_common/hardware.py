@@ -12,8 +12,7 @@ def cores() -> int:
     return joblib.cpu_count(only_physical_cores=True)
 
 
-def has_exact_int8() -> bool:
-    """Without VNNI, int8 products are summed in 16 bits, which overflows."""
+def has_vnni() -> bool:
     description = Path("/proc/cpuinfo")
     return description.exists() and "_vnni" in description.read_text()
 

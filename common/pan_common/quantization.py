@@ -30,7 +30,7 @@ class ActivationRange:
 
 
 def quantize_dense(
-    seen: ActivationRange, kernels: list[np.ndarray], biases: list[np.ndarray]
+    seen: ActivationRange, kernels: list[np.ndarray], biases: list[np.ndarray], weight_bits: int
 ) -> tuple[np.ndarray, np.ndarray, list[tuple[np.ndarray, np.ndarray, np.ndarray]]]:
     """The inputs that levels 0 and 255 stand for, and each layer's int8 kernel, row scales and bias."""
     span = seen.high - seen.low
@@ -44,7 +44,7 @@ def quantize_dense(
 
     layers = []
     for kernel, bias in zip(kernels, biases, strict=True):
-        scale = np.abs(kernel * step).max(1, keepdims=True) / 127 + 1e-12
+        scale = np.abs(kernel * step).max(1, keepdims=True) / (2 ** (weight_bits - 1) - 1) + 1e-12
         rounded = np.rint(kernel * step / scale)
         # Exact at the mean input, so that rounding adds noise but no drift.
         offset = bias + kernel @ seen.mean - (rounded * scale) @ ((seen.mean - low) / step)

@@ -81,3 +81,15 @@ def test_an_export_is_reused_and_a_damaged_one_is_made_again(tiny_encoder, tmp_p
     for file in Path(os.environ["PAN_CACHE"]).glob("*.xml"):
         file.write_bytes(file.read_bytes()[:500])
     np.testing.assert_array_equal(Encoder(source, Runtime.OPENVINO).encode(TEXTS), expected)
+
+
+@needs_openvino
+@pytest.mark.slow
+def test_int8_stays_near_the_reference_on_this_processor():
+    source = EncoderSource.of(load_recipe("pan_verify", "best")["encoder"], None)
+    exact, rounded = (
+        np.array(Encoder(source, runtime).encode(SENTENCES[0][:12]))
+        for runtime in (Runtime.REFERENCE, Runtime.OPENVINO)
+    )
+    assert source.int8
+    assert np.linalg.norm(rounded - exact) < 0.08 * np.linalg.norm(exact - exact.mean(0))

@@ -16,7 +16,9 @@ SHIPPED += [("pan_style", name) for name in ("best", "fast", "bbcg")]
 @pytest.mark.parametrize(("package", "name"), SHIPPED)
 def test_a_shipped_model_is_small_and_was_made_by_the_shipped_recipe(package, name):
     model = ModelFolder.open(package, name)
-    assert model.recipe == load_recipe(package, name) == tomllib.loads((model.path / "recipe.toml").read_text())
+    assert (
+        model.recipe == load_recipe(package, name) == tomllib.loads((model.path / "recipe.toml").read_text())
+    )
     assert sum(file.stat().st_size for file in model.path.iterdir()) < 30e6
 
 
@@ -29,7 +31,10 @@ def edit_config(folder, change):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda f: (f / "weights.safetensors").write_bytes(b"cut"), "damaged: weights.safetensors has changed"),
+        (
+            lambda f: (f / "weights.safetensors").write_bytes(b"cut"),
+            "damaged: weights.safetensors has changed",
+        ),
         (lambda f: (f / "weights.safetensors").unlink(), "damaged: .*weights.safetensors"),
         (lambda f: (f / "config.json").write_text("{"), "damaged"),
         (lambda f: edit_config(f, lambda c: c.pop("recipe")), "damaged: config.json lacks 'recipe'"),
