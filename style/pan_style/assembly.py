@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -92,7 +92,13 @@ def _curly(text: str) -> str:
     return re.sub(r'(?<!\S)"', "“", text).replace('"', "”").replace("'", "’")
 
 
-_QUOTE_STYLES = [str, str, _curly, lambda text: text.replace("'", '"'), lambda text: text.replace('"', "'")]
+_QUOTE_STYLES: list[Callable[[str], str]] = [
+    str,
+    str,
+    _curly,
+    lambda text: text.replace("'", '"'),
+    lambda text: text.replace('"', "'"),
+]
 
 
 def _labelled(subset: str, units: Sequence[tuple[str, int]], held_out: bool) -> Document:
@@ -127,4 +133,4 @@ def _write(passages: list[Passage], count: int, leap: float, random: np.random.G
 
 
 def _one_of(options: Sequence[T], random: np.random.Generator) -> T:
-    return options[random.integers(len(options))]
+    return options[int(random.integers(len(options)))]

@@ -62,7 +62,7 @@ class CachedEvidence:
             return [array for part in done for array in part]
 
         self._described = cache_rows(run.work / "describing", documents, describe, 4096)
-        self.bert_shape = None
+        self.bert_shape: tuple[int, int] | None = None
         if run.source:
             self._encode(run, sample[: _SAMPLE_UNITS // 4])
 
@@ -121,7 +121,7 @@ def fit_network(run: TrainingRun, evidence: CachedEvidence, indices: list[int]) 
 
 def log_odds(network: keras.Model, evidence: CachedEvidence, indices: list[int]) -> list[np.ndarray]:
     counts = {index: len(evidence.documents[index].units) for index in indices}
-    found = {}
+    found: dict[int, np.ndarray] = {}
     for size in PADDED_SIZES:
         members = [index for index in indices if padded_size(counts[index]) == size]
         for batch in np.resize(members, (-(-len(members) // 32), 32)):

@@ -27,7 +27,7 @@ class ProfileModel:
     def __init__(self, model: ModelFolder, runtime: Runtime) -> None:
         weights, self._recipe = model.weights, model.recipe
         self._vocabulary = Vocabulary(weights["small_words"], weights["buckets"])
-        self._spaces = {
+        self._spaces: dict[str, Space] = {
             n: Space.from_weights(weights, n) for n in ("stylometry", "bert") if n in model.recipe
         }
         if "bert" in self._spaces:

@@ -35,7 +35,8 @@ def calibrate(model: str | Path | None, data: Path, output: Path, runtime: str =
             (p.known, p.questioned) for p in progress(pairs, len(pairs), "scoring", "pairs")
         )
     judged = np.array([not verdict.too_short for verdict in verdicts])
-    same, before, lengths = same[judged], *np.array([(v.probability, v.length) for v in verdicts])[judged].T
+    before, lengths = np.array([(v.probability, v.length) for v in verdicts])[judged].T
+    same = same[judged]
     _check_classes(same, " that are long enough to judge")
 
     old = Calibration.from_weights(folder.weights)

@@ -1,6 +1,5 @@
 """Fits a space to passages whose authors are known."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +12,7 @@ from pan_verify.training_passages import SHORT, WHOLE
 
 
 def fit_space(
-    vectors: np.ndarray, labels: np.recarray, view_starts: Sequence[int], settings: dict[str, Any], seed: int
+    vectors: np.ndarray, labels: np.recarray, view_starts: np.ndarray, settings: dict[str, Any], seed: int
 ) -> Space:
     """`vectors` and `labels` have a row for each passage. The vectors are used up."""
     centres, corpus_effects = _centres(vectors, labels)
@@ -21,7 +20,8 @@ def fit_space(
     corpus = np.unique(labels.corpus, return_inverse=True)[1]
     is_whole, is_short = labels.kind == WHOLE, labels.kind == SHORT
     whole, authors = vectors[is_whole], labels.author[is_whole]
-    scale = _scale(*(vectors[rows] - corpus_effects[corpus[rows]] for rows in (is_whole, is_short)), labels)
+    levelled = [vectors[rows] - corpus_effects[corpus[rows]] for rows in (is_whole, is_short)]
+    scale = _scale(levelled.pop(0), levelled.pop(), labels)
     whole *= scale
 
     author_means, author = _group_means(whole, authors)

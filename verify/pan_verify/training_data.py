@@ -75,7 +75,7 @@ def draw_pairs(texts: Sequence[Text], count: int, random: np.random.Generator) -
         raise UsageError("Drawing pairs needs at least two authors, one of them with two texts.")
 
     def one_of(options: Sequence[T]) -> T:
-        return options[random.integers(len(options))]
+        return options[int(random.integers(len(options)))]
 
     pairs = []
     for _ in range(count // 2):

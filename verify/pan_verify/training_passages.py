@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pan_common.errors import UsageError
 from pan_common.feature_cache import cache_rows
@@ -25,14 +26,14 @@ class TrainingPassages:
         recipe, random = run.recipe, np.random.default_rng(run.recipe["seed"])
         texts, lengths = _choose_texts(run)
         spans = np.array([[_span(kind, length, random) for kind in KINDS] for length in lengths])
-        columns = {
+        columns: dict[str, ArrayLike] = {
             "corpus": [text.corpus for text in texts],
             "author": np.unique([text.author for text in texts], return_inverse=True)[1],
             "work": np.unique([f"{text.author} {text.work}" for text in texts], return_inverse=True)[1],
         }
         rows = {name: np.repeat(column, len(KINDS)) for name, column in columns.items()}
         rows |= {"kind": np.tile(KINDS, len(texts)), "length": np.diff(spans).ravel()}
-        self.labels = np.rec.fromarrays(list(rows.values()), names=list(rows))
+        self.labels = np.rec.fromarrays(list(rows.values()), dtype=[(name, int) for name in rows])
 
         sample = [
             texts[i].read()[:LONGEST_PASSAGE] for i in random.permutation(len(texts))[:_VOCABULARY_TEXTS]

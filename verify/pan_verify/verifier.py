@@ -78,7 +78,7 @@ def _clean_pair(pair: object) -> tuple[str, str]:
 
 
 def _clean_side(side: object) -> str:
-    texts = list(side) if isinstance(side, Iterable) and not isinstance(side, str | bytes) else [side]
+    texts: list = list(side) if isinstance(side, Iterable) and not isinstance(side, str | bytes) else [side]
     if wrong := [text for text in texts if not isinstance(text, str)]:
         raise UsageError(f"A text must be a string, not {type(wrong[0]).__name__}.")
     for text in texts:
