@@ -79,4 +79,4 @@ def _download(name: str, revision: str) -> Path:
                     f"The encoder {name} is not in the Hugging Face cache and could not be downloaded "
                     f"({error}). Run once with a network, or use --model fast, which needs no encoder."
                 ) from error
-    return Path(path).parent
+    return Path(str(path)).parent

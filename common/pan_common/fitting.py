@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,11 +31,12 @@ def fit(model: keras.Model, batch_at: Callable[[int], Batch], steps: int, checkp
         model.optimizer.build(model.trainable_variables)
     keeper = _Checkpoints(model, checkpoint, steps)
     if remaining := range(len(keeper.losses), steps):
-        batches = _prepared_ahead(batch_at, remaining)
-        data = _as_dataset(batches, batch_at(0)) if _is_tensorflow() else batches
+        batches = partial(_prepared_ahead, batch_at, remaining)
+        data = _as_dataset(batches, batch_at(0)) if _is_tensorflow() else batches()
         model.fit(data, steps_per_epoch=len(remaining), shuffle=False, callbacks=[keeper], verbose=0)
         keeper.save()
     losses = np.array(keeper.losses)
+    assert len(losses) == steps, "Keras ended the training early"
     if not np.isfinite(losses).all():
         raise PanError("Training diverged: the loss is no longer a number. Lower the recipe's learning rate.")
     if steps:
@@ -93,14 +95,14 @@ def _prepared_ahead(batch_at: Callable[[int], Batch], steps: range) -> Iterator[
             yield waiting.pop(0).result()
 
 
-def _as_dataset(batches: Iterator[Batch], example: Batch) -> Any:
+def _as_dataset(batches: Callable[[], Iterator[Batch]], example: Batch) -> Any:
     """Keras alone would take the first batches' sizes for those of all."""
     import tensorflow as tf
 
     signature = keras.tree.map_structure(
         lambda array: tf.TensorSpec([None] * array.ndim, array.dtype), example
     )
-    return tf.data.Dataset.from_generator(lambda: batches, output_signature=signature)
+    return tf.data.Dataset.from_generator(batches, output_signature=signature)
 
 
 class _Checkpoints(keras.callbacks.Callback):

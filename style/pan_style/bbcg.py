@@ -61,7 +61,7 @@ class Bbcg:
         firsts, seconds = np.triu_indices(len(units), 1)
         matrix = np.ones((len(units), len(units)))
         changes = self._change_probabilities(
-            [(units[i], units[j]) for i, j in zip(firsts, seconds, strict=True)]
+            [(units[i], units[j]) for i, j in zip(firsts.tolist(), seconds.tolist(), strict=True)]
         )
         matrix[firsts, seconds] = matrix[seconds, firsts] = 1 - changes
         return matrix

@@ -128,7 +128,7 @@ class DocumentModel:
         by_size = defaultdict(list)
         for index, units in enumerate(windows):
             by_size[padded_size(len(units))].append(index)
-        grids = {}
+        grids: dict[int, np.ndarray] = {}
         for size, indices in by_size.items():
             for start in range(0, len(indices), _BATCH_SIZE):
                 batch = indices[start : start + _BATCH_SIZE]

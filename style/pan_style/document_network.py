@@ -29,21 +29,16 @@ def build_network(settings: dict[str, Any], bert_shape: tuple[int, int] | None) 
     others = _rows(present) * _columns(present) * ops.minimum(offset, 1)
 
     surface = inputs["surface"] * settings["stylometry"]
-    described = [layers.Dense(2 * width, "gelu", name="habits")(layers.Dropout(dropout)(surface))]
-    similarities = [
-        3 * inputs["lexical"] * settings["stylometry"],
-        *_learned_cosines(surface, width, dropout, "habit"),
-    ]
+    habits = layers.Dense(2 * width, "gelu", name="habits")(layers.Dropout(dropout)(surface))
+    units = layers.Dense(width, name="units")(layers.Dropout(dropout)(habits))
+    compared = ops.concatenate(
+        [3 * inputs["lexical"] * settings["stylometry"], *_learned_cosines(surface, width, dropout, "habit")],
+        -1,
+    )
     if bert_shape:
-        inputs["bert"] = bert = keras.Input((None, *bert_shape), name="bert")
-        by_layer = ops.unstack(bert, bert_shape[0], 2)
-        centred = [vectors - _mean(vectors, present, 1) for vectors in by_layer]
-        similarities += [2 * _cosines(vectors) for vectors in by_layer + centred * settings["context"]]
-        flat = layers.Reshape((-1, bert_shape[0] * bert_shape[1]))(bert)
-        similarities += _learned_cosines(flat, 2 * width, 2 * dropout, "meaning")
-        described.append(layers.Dense(2 * width, "gelu", name="meaning")(layers.Dropout(2 * dropout)(flat)))
-    units = layers.Dense(width, name="units")(layers.Dropout(dropout)(ops.concatenate(described, -1)))
-    compared = ops.concatenate(similarities, -1)
+        inputs["bert"] = keras.Input((None, *bert_shape), name="bert")
+        meaning, related = _read_bert(inputs["bert"], present, settings)
+        units += _silent_at_first(width, "bert_units")(meaning)
 
     cells = [compared, ops.abs(_rows(units) - _columns(units)), _rows(units) * _columns(units)]
     if settings["context"]:
@@ -55,6 +50,11 @@ def build_network(settings: dict[str, Any], bert_shape: tuple[int, int] | None) 
     grid += _rows(layers.Dense(width, name="rows")(units)) + _columns(
         layers.Dense(width, name="columns")(units)
     )
+    if bert_shape:
+        usual = _mean(related, others, 2) * settings["context"]
+        grid += _silent_at_first(width, "bert_cells")(
+            ops.concatenate([related, related - usual, related - _transposed(usual)], -1)
+        )
     for index in range(settings["rounds"]):
         grid += _refine(grid, others, width, settings["context"], f"round{index}")
 
@@ -63,6 +63,23 @@ def build_network(settings: dict[str, Any], bert_shape: tuple[int, int] | None) 
     summary = ops.concatenate([_mean(grid, others, (1, 2)), _max(grid, others, (1, 2))], -1)
     several = layers.Dense(1, name="several")(layers.Dense(width, "gelu", name="summary")(summary))
     return keras.Model(inputs, ops.where(offset > 0, pairs, several)[..., 0])
+
+
+def _read_bert(bert: Any, present: Any, settings: dict[str, Any]) -> tuple[Any, Any]:
+    """What BERT says of each unit, and of each pair."""
+    width, dropout = settings["width"], 2 * settings["dropout"]
+    by_layer = ops.unstack(bert, bert.shape[2], 2)
+    centred = [vectors - _mean(vectors, present, 1) for vectors in by_layer]
+    flat = ops.concatenate(by_layer, -1)
+    related = [4 * _cosines(vectors) for vectors in by_layer + centred * settings["context"]]
+    related += _learned_cosines(flat, 2 * width, dropout, "meaning")
+    meaning = layers.Dense(width, "gelu", name="meaning")(layers.Dropout(dropout)(flat))
+    return meaning, ops.concatenate(related, -1)
+
+
+def _silent_at_first(width: int, name: str) -> keras.Layer:
+    """BERT joins a network that has already learnt without it, and must not upset it."""
+    return layers.Dense(width, kernel_initializer="zeros", name=name)
 
 
 def _refine(grid: Any, others: Any, width: int, context: bool, name: str) -> Any:

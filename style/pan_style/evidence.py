@@ -86,5 +86,5 @@ def stack(windows: Sequence[Window], size: int) -> dict[str, np.ndarray]:
     for row, window in enumerate(windows):
         batch["present"][row, : len(window["surface"])] = 1
         for name, array in window.items():
-            batch[name][(row, *map(slice, array.shape))] = array
+            batch[name][row][tuple(slice(end) for end in array.shape)] = array
     return batch

@@ -26,7 +26,7 @@ def estimate_seconds(recipe: str | Path, problems: int) -> float:
     documents = min(problems, settings["data"]["most_documents"] or problems)
     training = settings["training"]
     if settings["network"] == "document":
-        head = 0.005 * documents * training["epochs"]
+        head = 0.003 * documents * (training["epochs"] + settings.get("with_bert", {}).get("epochs", 0))
     elif settings["joined_after_bert"]:
         head = 0.05 * documents * training["epochs"]
     else:

@@ -40,7 +40,7 @@ def read_corpora(paths: Sequence[Path]) -> tuple[list[Pair], list[Text]]:
     """The given pairs, and the texts that came without a partner. Empty texts are left out."""
     pairs, texts = [], []
     for number, path in enumerate(paths):
-        corpus = training_corpus(path)
+        corpus: Sequence[LabelledPair | AuthorText] = training_corpus(path)
         for index, item in enumerate(progress(corpus, len(corpus), f"reading {path.name}", "lines")):
             read = partial(_read, corpus, index)
             if not all(clean(side[:2000]) or clean(side) for side in _sides(item)):
@@ -93,5 +93,5 @@ def _sides(item: LabelledPair | AuthorText) -> tuple[str, ...]:
     return (item.text,) if isinstance(item, AuthorText) else ("\n".join(item.known), item.questioned)
 
 
-def _read(corpus: Sequence[LabelledPair] | Sequence[AuthorText], index: int, side: int) -> str:
+def _read(corpus: Sequence[LabelledPair | AuthorText], index: int, side: int) -> str:
     return clean(_sides(corpus[index])[side])
