@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pan_verify.space import Profiles, Space
+from pan_verify.space import Profiles, Space, nearness
 
 Features = dict[str, np.ndarray]
 
-INPUTS = ("likeness", "context")
+INPUTS = ("likeness", "context", "nearness", "power", "lengths")
 
 
 def pair_features(
@@ -19,12 +19,13 @@ def pair_features(
     second: np.ndarray,
 ) -> Features:
     """`first` and `second` are rows of the profiles and the lengths."""
-    compared = [
-        space.compare(profiles[name][first], profiles[name][second]) for name, space in spaces.items()
-    ]
-    likenesses, contexts = zip(*compared, strict=True)
-    log_lengths = np.sort(np.log(np.stack([lengths[first], lengths[second]], 1)))
-    return {
-        "likeness": np.concatenate(likenesses, 1, dtype=np.float32),
-        "context": np.concatenate([*contexts, log_lengths], 1, dtype=np.float32),
+    sides = {name: (profiles[name][first], profiles[name][second]) for name in spaces}
+    likenesses, contexts = zip(*(space.compare(*sides[name]) for name, space in spaces.items()), strict=True)
+    features = {
+        "likeness": np.concatenate(likenesses, 1),
+        "context": np.concatenate(contexts, 1),
+        "nearness": nearness(*sides["stylometry"]),
+        "power": np.mean([np.log(side.powers[:, :1, 0]) for side in sides["stylometry"]], 0),
+        "lengths": np.sort(np.log(np.stack([lengths[first], lengths[second]], 1))),
     }
+    return {name: array.astype(np.float32) for name, array in features.items()}

@@ -1,23 +1,61 @@
-"""The head of `best` and `fast`: weighs a pair's likenesses by what its context says they are worth."""
+"""The head of `best` and `fast`: a keen judge for familiar kinds of text, and a cautious one for the rest."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
 from pan_common.backend import keras, ops
-from pan_verify.profile_features import INPUTS
+from pan_verify.profile_features import INPUTS, Features
 
 layers = keras.layers
 
+# The cautious judge takes over where a pair lies this many standard deviations further from the mean text
+# than familiar pairs do. The rule is fixed, since a learnt one knew only the genres that it was shown.
+_UNFAMILIAR_FROM, _STEEPNESS = 2.0, 2.5
+
+
+def fit_statistics(pairs: Features) -> Features:
+    """Each input's mean and standard deviation, and the power that familiar pairs have at each length."""
+    statistics = {name: np.stack([pairs[name].mean(0), pairs[name].std(0) + 1e-4]) for name in INPUTS}
+    near = ~pairs["far"]
+    power, lengths = (_standard(pairs[n][near], statistics[n]) for n in ("power", "lengths"))
+    terms = np.concatenate([np.ones_like(power), lengths, lengths**2], 1)
+    usual = np.linalg.lstsq(terms, power)[0]
+    return statistics | {"usual_power": usual, "power_spread": (power - terms @ usual).std(0) + 1e-4}
+
 
 def build_head(statistics: Mapping[str, np.ndarray], width: int) -> keras.Model:
-    """Gives the log odds of one author. `statistics` has each input's mean and standard deviation."""
+    """Gives three log odds of one author: the verdict, and those of the two judges that it mixes."""
     inputs = {name: keras.Input(statistics[name].shape[1:], name=name) for name in INPUTS}
-    likeness, context = ((inputs[name] - statistics[name][0]) / statistics[name][1] for name in INPUTS)
-    # The log odds stay linear in the likenesses, and tanh is bounded, so that text unlike any in training
-    # cannot drive the head far from what it has seen.
-    setting = layers.Dense(width, "tanh", name="setting")(context)
-    evidence = layers.Dense(4, name="evidence")(ops.concatenate([likeness, context], -1))
-    worth = layers.Dense(4, "softplus", name="worth")(setting)
-    offset = layers.Dense(1, name="offset")(setting)
-    return keras.Model(inputs, ops.sum(evidence * worth, -1, keepdims=True) + offset)
+    likeness, context, nearness, power, lengths = (_standard(inputs[n], statistics[n]) for n in INPUTS)
+    keen = _judge("keen", [likeness, nearness, context, lengths], [context, lengths], width)
+    cautious = _judge("cautious", [nearness], [lengths], max(width // 4, 1))
+
+    usual = ops.matmul(ops.concatenate([1 + 0 * power, lengths, lengths * lengths], -1), statistics["usual_power"])
+    unfamiliar = ops.sigmoid(_STEEPNESS * ((power - usual) / statistics["power_spread"] - _UNFAMILIAR_FROM))
+    one, two = (
+        ops.log(
+            (1 - unfamiliar) * ops.sigmoid(sign * keen) + unfamiliar * ops.sigmoid(sign * cautious) + 1e-7
+        )
+        for sign in (1, -1)
+    )
+    return keras.Model(inputs, ops.concatenate([one - two, keen, cautious], -1))
+
+
+def judges_loss(same: Any, log_odds: Any) -> Any:
+    """Each judge learns from every pair, as if it were alone."""
+    judges = log_odds[:, 1:]
+    return ops.mean(ops.softplus(judges) - same * judges, -1)
+
+
+def _judge(name: str, evidence: list[Any], context: list[Any], width: int) -> Any:
+    """Linear in the evidence, which it weighs by a bounded function of the context."""
+    setting = layers.Dense(width, "tanh", name=f"{name}_setting")(ops.concatenate(context, -1))
+    terms = layers.Dense(4, name=f"{name}_evidence")(ops.concatenate(evidence, -1))
+    worth = layers.Dense(4, "softplus", name=f"{name}_worth")(setting)
+    return ops.sum(terms * worth, -1, keepdims=True) + layers.Dense(1, name=f"{name}_offset")(setting)
+
+
+def _standard(values: Any, moments: np.ndarray) -> Any:
+    return (values - moments[0]) / moments[1]

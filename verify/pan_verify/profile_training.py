@@ -16,7 +16,7 @@ from pan_common.weights import arrays_of
 from pan_verify.calibration import calibration_weights
 from pan_verify.measures import auc, cllr
 from pan_verify.profile_features import INPUTS, Features
-from pan_verify.profile_network import build_head
+from pan_verify.profile_network import build_head, fit_statistics, judges_loss
 from pan_verify.training_passages import KINDS, TrainingPassages
 from pan_verify.trials import FOLDS, concatenated, fit_spaces, plan_trials, run_trial
 
@@ -27,7 +27,7 @@ def train(run: TrainingRun) -> Trained:
     training, held_out = (
         {n: a[pairs["held_out"] == side] for n, a in pairs.items()} for side in (False, True)
     )
-    statistics = {n: np.stack([training[n].mean(0), training[n].std(0) + 1e-4]) for n in INPUTS}
+    statistics = fit_statistics(training)
     head = fit_head(training, statistics, run.recipe, run.work)
     log_odds = head.predict({n: held_out[n] for n in INPUTS}, batch_size=4096, verbose=0)[:, 0]
 
@@ -88,6 +88,6 @@ def fit_head(pairs: Features, statistics: Features, recipe: Recipe, work: Path) 
     steps = order.steps(settings["epochs"])
     rate = warm_cosine(float(settings["learning_rate"]), steps)
     optimizer = keras.optimizers.AdamW(rate, float(settings["weight_decay"]))
-    head.compile(optimizer, keras.losses.BinaryCrossentropy(from_logits=True))
+    head.compile(optimizer, judges_loss)
     fit(head, batch_at, steps, work / "head.safetensors")
     return head

@@ -24,12 +24,15 @@ class Profiles:
     context: np.ndarray
     """How usual the passage is, which decides how much a likeness to it means."""
 
+    powers: np.ndarray
+    """The passage's mean square and, if its halves were measured, the part of that which is chance."""
+
     @classmethod
     def joined(cls, parts: Sequence["Profiles"]) -> "Profiles":
         return cls(*(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(cls)))
 
     def __getitem__(self, rows: np.ndarray | slice) -> "Profiles":
-        return Profiles(self.directions[rows], self.coordinates[rows], self.context[rows])
+        return Profiles(*(getattr(self, f.name)[rows] for f in fields(self)))
 
     def means(self, counts: list[int]) -> "Profiles":
         """Of runs of passages. Directions are left short, so that long texts score as their parts do."""
@@ -85,14 +88,17 @@ class Space:
         likenesses = directions @ self._cohort.transpose(0, 2, 1)
         coordinates = likenesses @ self.cohort_axes
         nearest = np.sort(likenesses)[..., -max(round(_NEAREST_SHARE * likenesses.shape[-1]), 1) :]
-        context = [nearest.mean(-1), np.log(np.mean(seen**2, -1) + 1e-6)]
+        powers = [np.mean(seen**2, -1) + 1e-6]
+        context = [nearest.mean(-1), np.log(powers[0])]
         context += list(np.moveaxis(np.add.reduceat(coordinates**2, BAND_STARTS, -1), -1, 0))
         if measured.shape[1] > 1:
             first, second = (
                 self.through_lenses(self.standardise(measured[:, h], lengths / 2)) for h in (1, 2)
             )
+            powers.append(np.mean((first - second) ** 2, -1) / 4 + 1e-6)
             context.append(np.vecdot(unit(first), unit(second)))
-        return Profiles(*(a.swapaxes(0, 1) for a in (directions, coordinates, np.stack(context, -1))))
+        arrays = directions, coordinates, np.stack(context, -1), np.stack(powers, -1)
+        return Profiles(*(array.swapaxes(0, 1) for array in arrays))
 
     def compare(self, first: Profiles, second: Profiles) -> tuple[np.ndarray, np.ndarray]:
         """For each pair its likenesses and its context. Neither depends on the order of the two."""
@@ -101,6 +107,14 @@ class Space:
         likeness = np.concatenate([by_view, by_band], -1)
         context = np.sort(np.stack([first.context, second.context], -1))
         return likeness.reshape(len(likeness), -1), context.reshape(len(context), -1)
+
+
+def nearness(first: Profiles, second: Profiles) -> np.ndarray:
+    """For each pair and lens, the distance between the passages against that between their own halves.
+    Any two texts of an unfamiliar genre have a high cosine, but what they share cancels in a distance."""
+    power, chance = np.moveaxis(first.powers + second.powers, -1, 0)
+    shared = np.vecdot(first.directions, second.directions) * np.sqrt(first.powers * second.powers)[..., 0]
+    return -np.log(np.clip((power - 2 * shared) / chance, 1, 4))
 
 
 def length_basis(lengths: np.ndarray) -> np.ndarray:

@@ -1,7 +1,6 @@
 """Scored pairs for the head to learn from. A pair's authors are always new to the space that scores it.
 
-In a near trial the space knows other authors of the same corpora. In a far trial it knows another genre,
-so that strangers look alike, as they do in most texts that users bring.
+In a near trial the space knows other authors of the same corpora. In a far trial it knows only other corpora.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,7 +8,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.cluster import KMeans
 
 from pan_common.recipes import Recipe
 from pan_verify.profile_features import Features, pair_features
@@ -20,7 +18,6 @@ from pan_verify.training_passages import KINDS, WHOLE, TrainingPassages
 FOLDS = 4  # of authors; the head never sees the last
 _MOST_FITTED_TEXTS_WHEN_FAR, _MOST_SCORED_TEXTS = 1500, 1000
 _HARD_CANDIDATES, _TOPIC_WIDTH = 12, 40
-_EXAGGERATION = 0.5  # of the gap between two halves of a corpus, which is smaller than that between genres
 
 
 @dataclass(frozen=True)
@@ -29,7 +26,7 @@ class Trial:
     scored: np.ndarray
     """Both are numbers of texts."""
 
-    exaggeration: float = 0.0
+    far: bool = False
 
 
 def plan_trials(passages: TrainingPassages, random: np.random.Generator) -> Iterator[Trial]:
@@ -38,18 +35,10 @@ def plan_trials(passages: TrainingPassages, random: np.random.Generator) -> Iter
     fold = folds_of(texts)
     for number in range(FOLDS):
         yield Trial(everything[fold != number], everything[fold == number])
-
-    def far(fitted: np.ndarray, scored: np.ndarray, exaggeration: float = 0.0) -> Trial:
-        return Trial(_some(fitted, texts, _MOST_FITTED_TEXTS_WHEN_FAR, random), scored, exaggeration)
-
     for corpus in np.unique(texts.corpus):
-        own = everything[texts.corpus == corpus]
-        if len(own) < len(texts):
-            yield far(np.setdiff1d(everything, own), own)
-        half = _halves(passages, own, texts.author[own], random)
-        if half.any() and not half.all():
-            yield far(own[half], own[~half], _EXAGGERATION)
-            yield far(own[~half], own[half], _EXAGGERATION)
+        others = _some(everything[texts.corpus != corpus], texts, _MOST_FITTED_TEXTS_WHEN_FAR, random)
+        if len(others):
+            yield Trial(others, everything[texts.corpus == corpus], far=True)
 
 
 def folds_of(labels: np.recarray) -> np.ndarray:
@@ -69,7 +58,7 @@ def fit_spaces(passages: TrainingPassages, texts: np.ndarray, recipe: Recipe) ->
 def run_trial(
     passages: TrainingPassages, trial: Trial, recipe: Recipe, random: np.random.Generator
 ) -> Features:
-    """The features of pairs, with the columns same, length and held_out. Empty if no pair can be drawn."""
+    """The features of pairs, with the columns same, length, far and held_out. Empty if there are none."""
     texts = passages.labels[:: len(KINDS)].view(np.recarray)
     rows = _rows(_some(_with_two_works(trial.scored, texts), texts, _MOST_SCORED_TEXTS, random))
     if not len(rows) or not len(trial.fitted):
@@ -83,13 +72,14 @@ def run_trial(
     pairs = _draw_pairs(labels, topics, recipe["data"], random)
     if not len(pairs):
         return {}
-    profiles = {name: _profiles(passages, name, space, rows, trial) for name, space in spaces.items()}
+    profiles = {name: _profiles(passages, name, space, rows) for name, space in spaces.items()}
     parts = np.array_split(pairs, len(pairs) // 64 + 1)
     found = [pair_features(spaces, profiles, labels.length, *part.T) for part in parts]
     first, second = pairs.T
     return concatenated(found) | {
         "same": labels.author[first] == labels.author[second],
         "length": labels.length[pairs].min(1),
+        "far": np.full(len(pairs), trial.far),
         "held_out": folds_of(labels)[first] == FOLDS - 1,
     }
 
@@ -98,16 +88,11 @@ def concatenated(parts: Sequence[Mapping[str, np.ndarray]]) -> Features:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def _profiles(
-    passages: TrainingPassages, name: str, space: Space, rows: np.ndarray, trial: Trial
-) -> Profiles:
-    lengths, whole = passages.labels.length, rows[WHOLE :: len(KINDS)]
-    gap = space.standardise(passages.wholes(name, whole), lengths[whole]).mean(0) / space.scale
-    parts = [
-        space.profiles(passages.measured(name, part) + trial.exaggeration * gap, lengths[part])
-        for part in np.array_split(rows, len(rows) // 256 + 1)
-    ]
-    return Profiles.joined(parts)
+def _profiles(passages: TrainingPassages, name: str, space: Space, rows: np.ndarray) -> Profiles:
+    parts = np.array_split(rows, len(rows) // 256 + 1)
+    return Profiles.joined(
+        [space.profiles(passages.measured(name, p), passages.labels.length[p]) for p in parts]
+    )
 
 
 def _draw_pairs(
@@ -129,20 +114,6 @@ def _draw_pairs(
         kinds = random.choice(KINDS, 2) if random.random() < 0.35 else random.choice([WHOLE, *KINDS])
         pairs += [len(KINDS) * np.array([first, second]) + kinds for second in (random.choice(own), stranger)]
     return np.array(pairs)
-
-
-def _halves(
-    passages: TrainingPassages, texts: np.ndarray, authors: np.ndarray, random: np.random.Generator
-) -> np.ndarray:
-    """Splits a corpus's authors into the two groups that differ most, as stand-ins for two genres."""
-    vectors = passages.wholes("stylometry", texts * len(KINDS) + WHOLE)
-    names, author = np.unique(authors, return_inverse=True)
-    means = np.array([vectors[author == number].mean(0) for number in range(len(names))])
-    if len(names) < 2 * FOLDS:
-        return np.zeros(len(texts), bool)
-    clusters = KMeans(2, n_init=1, random_state=random.integers(2**31)).fit(unit(means - means.mean(0)))
-    along = means @ np.subtract(*clusters.cluster_centers_)
-    return (along > np.median(along))[author]
 
 
 def _with_two_works(chosen: np.ndarray, texts: np.recarray) -> np.ndarray:
