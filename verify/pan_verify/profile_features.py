@@ -8,7 +8,7 @@ from pan_verify.space import Profiles, Space, nearness
 
 Features = dict[str, np.ndarray]
 
-INPUTS = ("likeness", "context", "nearness", "power", "lengths")
+INPUTS = ("likeness", "context", "nearness", "coherence", "lengths")
 
 
 def pair_features(
@@ -25,7 +25,7 @@ def pair_features(
         "likeness": np.concatenate(likenesses, 1),
         "context": np.concatenate(contexts, 1),
         "nearness": nearness(*sides["stylometry"]),
-        "power": np.mean([np.log(side.powers[:, :1, 0]) for side in sides["stylometry"]], 0),
+        "coherence": np.mean([side.coherence for side in sides["stylometry"]], 0),
         "lengths": np.sort(np.log(np.stack([lengths[first], lengths[second]], 1))),
     }
     return {name: array.astype(np.float32) for name, array in features.items()}

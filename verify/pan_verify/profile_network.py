@@ -10,30 +10,37 @@ from pan_verify.profile_features import INPUTS, Features
 
 layers = keras.layers
 
-# The cautious judge takes over where a pair lies this many standard deviations further from the mean text
-# than familiar pairs do. The rule is fixed, since a learnt one knew only the genres that it was shown.
-_UNFAMILIAR_FROM, _STEEPNESS = 2.0, 2.5
+# An unfamiliar genre also makes a text's own halves alike. The cautious judge takes over at this many
+# standard deviations above familiar pairs. A learnt rule knew only the genres that it was shown.
+_UNFAMILIAR_FROM, _STEEPNESS = 1.5, 2.5
 
 
 def fit_statistics(pairs: Features) -> Features:
-    """Each input's mean and standard deviation, and the power that familiar pairs have at each length."""
+    """Each input's mean and standard deviation, and the coherence that familiar pairs have at each length."""
     statistics = {name: np.stack([pairs[name].mean(0), pairs[name].std(0) + 1e-4]) for name in INPUTS}
     near = ~pairs["far"]
-    power, lengths = (_standard(pairs[n][near], statistics[n]) for n in ("power", "lengths"))
-    terms = np.concatenate([np.ones_like(power), lengths, lengths**2], 1)
-    usual = np.linalg.lstsq(terms, power)[0]
-    return statistics | {"usual_power": usual, "power_spread": (power - terms @ usual).std(0) + 1e-4}
+    coherence, lengths = (_standard(pairs[n][near], statistics[n]) for n in ("coherence", "lengths"))
+    terms = np.concatenate([np.ones_like(coherence), lengths, lengths**2], 1)
+    usual = np.linalg.lstsq(terms, coherence)[0]
+    return statistics | {
+        "usual_coherence": usual,
+        "coherence_spread": (coherence - terms @ usual).std(0) + 1e-4,
+    }
 
 
 def build_head(statistics: Mapping[str, np.ndarray], width: int) -> keras.Model:
     """Gives three log odds of one author: the verdict, and those of the two judges that it mixes."""
     inputs = {name: keras.Input(statistics[name].shape[1:], name=name) for name in INPUTS}
-    likeness, context, nearness, power, lengths = (_standard(inputs[n], statistics[n]) for n in INPUTS)
+    likeness, context, nearness, coherence, lengths = (_standard(inputs[n], statistics[n]) for n in INPUTS)
     keen = _judge("keen", [likeness, nearness, context, lengths], [context, lengths], width)
     cautious = _judge("cautious", [nearness], [lengths], max(width // 4, 1))
 
-    usual = ops.matmul(ops.concatenate([1 + 0 * power, lengths, lengths * lengths], -1), statistics["usual_power"])
-    unfamiliar = ops.sigmoid(_STEEPNESS * ((power - usual) / statistics["power_spread"] - _UNFAMILIAR_FROM))
+    usual = ops.matmul(
+        ops.concatenate([1 + 0 * coherence, lengths, lengths * lengths], -1), statistics["usual_coherence"]
+    )
+    unfamiliar = ops.sigmoid(
+        _STEEPNESS * ((coherence - usual) / statistics["coherence_spread"] - _UNFAMILIAR_FROM)
+    )
     one, two = (
         ops.log(
             (1 - unfamiliar) * ops.sigmoid(sign * keen) + unfamiliar * ops.sigmoid(sign * cautious) + 1e-7

@@ -27,6 +27,11 @@ class Profiles:
     powers: np.ndarray
     """The passage's mean square and, if its halves were measured, the part of that which is chance."""
 
+    @property
+    def coherence(self) -> np.ndarray:
+        """The cosine of each passage's two halves, through the last lens."""
+        return self.context[:, -1, -1:]
+
     @classmethod
     def joined(cls, parts: Sequence["Profiles"]) -> "Profiles":
         return cls(*(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(cls)))
