@@ -1,5 +1,6 @@
 """The head of `best` and `fast`: a keen judge for familiar kinds of text, and a cautious one for the rest."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,9 +11,10 @@ from pan_verify.profile_features import INPUTS, Features
 
 layers = keras.layers
 
-# An unfamiliar genre also makes a text's own halves alike. The cautious judge takes over at this many
+# An unfamiliar genre also makes a text's own halves alike. The cautious judge gets a veto at this many
 # standard deviations above familiar pairs. A learnt rule knew only the genres that it was shown.
 _UNFAMILIAR_FROM, _STEEPNESS = 1.5, 2.5
+_SHORTEST_TO_TELL = 3000  # characters; in a shorter text the likeness of its halves is mostly chance
 
 
 def fit_statistics(pairs: Features) -> Features:
@@ -38,13 +40,12 @@ def build_head(statistics: Mapping[str, np.ndarray], width: int) -> keras.Model:
     usual = ops.matmul(
         ops.concatenate([1 + 0 * coherence, lengths, lengths * lengths], -1), statistics["usual_coherence"]
     )
-    unfamiliar = ops.sigmoid(
-        _STEEPNESS * ((coherence - usual) / statistics["coherence_spread"] - _UNFAMILIAR_FROM)
-    )
+    excess = (coherence - usual) / statistics["coherence_spread"]
+    unfamiliar = ops.sigmoid(_STEEPNESS * (excess - _UNFAMILIAR_FROM))
+    unfamiliar *= ops.sigmoid(4 * (inputs["lengths"][:, :1] - math.log(_SHORTEST_TO_TELL)))
+    vetoed = ops.minimum(keen, cautious)  # a shared genre only ever raises the keen judge's odds
     one, two = (
-        ops.log(
-            (1 - unfamiliar) * ops.sigmoid(sign * keen) + unfamiliar * ops.sigmoid(sign * cautious) + 1e-7
-        )
+        ops.log((1 - unfamiliar) * ops.sigmoid(sign * keen) + unfamiliar * ops.sigmoid(sign * vetoed) + 1e-7)
         for sign in (1, -1)
     )
     return keras.Model(inputs, ops.concatenate([one - two, keen, cautious], -1))
