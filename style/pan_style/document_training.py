@@ -23,6 +23,8 @@ from pan_style.mixture import training_windows
 from pan_style.training_data import UNKNOWN, Document, pair_labels
 from pan_style.tuning import tune
 
+_MOST_WORTH = 10  # of one sampled window; more would let a few documents steer the training
+
 
 def train(run: TrainingRun) -> Trained:
     documents = training_windows(run.data, run.recipe)
@@ -70,6 +72,10 @@ def fit_network(
 ) -> keras.Model:
     settings, seed = run.recipe["training"] | run.recipe[stage], run.recipe["seed"]
     documents = [evidence.documents[index] for index in indices]
+    # A sample must keep the whole's mix of subsets, since each has its own rate of change.
+    whole = Counter(document.subset for document in evidence.documents if not document.held_out)
+    sampled = Counter(document.subset for document in documents)
+    worth = {subset: min(whole[subset] / count, _MOST_WORTH) for subset, count in sampled.items()}
     sizes = np.array([padded_size(len(document.units)) for document in documents])
     order = BatchOrder(sizes, {size: max(settings["batch_units"] // size, 1) for size in PADDED_SIZES}, seed)
 
@@ -78,7 +84,7 @@ def fit_network(
         targets = np.zeros((len(order[step]), size, size, 2), np.float32)
         for target, example in zip(targets, order[step], strict=True):
             count = len(documents[example].units)
-            target[:count, :count] = _targets(documents[example])
+            target[:count, :count] = _targets(documents[example], worth[documents[example].subset])
         return stack([evidence.window(indices[example]) for example in order[step]], size), targets
 
     keras.utils.set_random_seed(seed)
@@ -103,7 +109,7 @@ def log_odds(network: keras.Model, evidence: CachedEvidence, indices: list[int])
     return [found[index] for index in indices]
 
 
-def _targets(document: Document) -> np.ndarray:
+def _targets(document: Document, worth: float) -> np.ndarray:
     """Each cell's label and weight. A unit's distant pairs together count as much as its two neighbours."""
     labels = pair_labels(document).astype(np.float32)
     count = len(labels)
@@ -111,7 +117,7 @@ def _targets(document: Document) -> np.ndarray:
     weights = np.where(offset == 1, 1, 2 / max(count - 2, 2)) * (labels != UNKNOWN)
     np.fill_diagonal(labels, any(document.changes))
     np.fill_diagonal(weights, 2 / count)
-    return np.stack([labels.clip(0), weights], -1)
+    return np.stack([labels.clip(0), worth * weights], -1)
 
 
 def _loss(targets: Any, logits: Any) -> Any:

@@ -9,6 +9,7 @@ import tempfile
 import time
 from contextlib import suppress
 from importlib.util import find_spec
+from itertools import takewhile
 from unittest.mock import patch
 
 import psutil
@@ -89,7 +90,8 @@ def test_a_local_cluster_gives_the_same_bytes_stays_on_loopback_and_leaves_nothi
         (source / f"problem-{number}.txt").write_bytes(b"\xff")
     assert pan_style.cli.main(flags(source, tmp_path / "plain")) == 1
     with start("pan_style", [*flags(source, tmp_path / "out"), "--ray", "local"]) as driver:
-        assert any(b"problem-40.txt" in line for line in driver.stderr)
+        before = b"".join(takewhile(lambda line: b"problem-40.txt" not in line, driver.stderr))
+        assert b"error" not in before, before.decode()
         commands, hosts = [], set()
         for process in psutil.Process(driver.pid).children(recursive=True):
             with suppress(psutil.NoSuchProcess):

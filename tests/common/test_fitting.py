@@ -75,19 +75,24 @@ cpu = tf.config.list_physical_devices("CPU")[0]
 tf.config.set_logical_device_configuration(cpu, [tf.config.LogicalDeviceConfiguration()] * 2)
 logging.getLogger("pan_common").addHandler(logging.StreamHandler(sys.stdout))
 logging.getLogger("pan_common").setLevel("INFO")
+import keras
+keras.layers.Dropout.call = lambda self, inputs, training=False: inputs
 from pan_verify.training import train
 recipe, data, output, encoder = map(Path, sys.argv[1:])
 train(recipe, [data], output, encoder)
 """
 
 
-def test_two_replicas_learn_what_one_does(tmp_path, tiny_encoder, verify_corpus):
+def test_two_replicas_learn_what_one_does(tmp_path, tiny_encoder, verify_corpus, monkeypatch):
+    from pan_common.backend import keras
     from pan_common.bert import build_bert
     from pan_common.encoder_source import EncoderSource
     from pan_common.weights import arrays_of
     from pan_verify.training import train
 
-    recipe = edited_recipe("pan_verify", "toy", tmp_path, dropout=0.0)  # replicas draw their own dropout
+    # Each replica would draw its own dropout, in BERT too.
+    monkeypatch.setattr(keras.layers.Dropout, "call", lambda self, inputs, training=False: inputs)
+    recipe = edited_recipe("pan_verify", "toy", tmp_path)
     arguments = map(str, (recipe, verify_corpus, tmp_path / "two", tiny_encoder))
     assert b"2 replicas" in subprocess.check_output([sys.executable, "-c", REPLICAS, *arguments])
     train(recipe, [verify_corpus], tmp_path / "one", tiny_encoder)
