@@ -13,7 +13,7 @@ from pan_style.decoding import best_partition, likely_partitions
 from pan_style.measures import macro_f1
 from pan_style.training_data import Document
 
-_MOST_FALSE_ALARMS = 0.075  # among assembled documents by one author
+_MOST_FALSE_ALARMS = 0.06  # among assembled documents by one author; new authors are split more often
 
 
 def tune(documents: Sequence[Document], grids: Sequence[np.ndarray]) -> tuple[Decisions, dict[str, object]]:
