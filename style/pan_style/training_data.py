@@ -27,15 +27,14 @@ class Document:
 def read_documents(paths: Sequence[Path], settings: dict[str, Any], seed: int) -> list[Document]:
     """The training documents of PAN folders, of which a share is held out for tuning."""
     documents = []
-    for number, path in enumerate(paths):
+    for number, path in enumerate(paths, 1):
         found = [document for document in labelled_documents(path) if len(document.units) > 1]
         found.sort(key=lambda document: place(f"{document.subset} {document.id}", seed + 1))
         for document in found[: settings["most_documents"] or None]:
             authors = document.authors or _implied_authors(document.changes, document.author_count)
             held_out = place(document.units[0], seed) < settings["held_out"]
-            documents.append(
-                Document(f"{number} {document.subset}", document.units, document.changes, authors, held_out)
-            )
+            subset = f"corpus {number} {document.subset}".strip()
+            documents.append(Document(subset, document.units, document.changes, authors, held_out))
     if paths and not documents:
         raise UsageError("No training document has two units.")
     return documents
