@@ -3,7 +3,7 @@
 import logging
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import timedelta
 from typing import TypeVar
 
@@ -14,28 +14,42 @@ SECONDS_BETWEEN_LINES = 30.0
 log = logging.getLogger(__name__)
 
 
-def progress(iterable: Iterable[T], total: int | None, label: str, unit: str, done: int = 0) -> Iterator[T]:
-    """Yield from `iterable`. `done` is the part of `total` that an earlier run finished; it is not timed."""
+def progress(
+    iterable: Iterable[T],
+    total: int | None,
+    label: str,
+    unit: str,
+    done: int = 0,
+    size: Callable[[T], int] = lambda _: 1,
+) -> Iterator[T]:
+    """Yield from `iterable`, whose items are `size` units each. `done` is the part of `total` that an
+    earlier run finished; it is not timed."""
     if not log.handlers:  # only a command attaches one
         return iter(iterable)
     show = _bar if sys.stderr and sys.stderr.isatty() else _lines
-    return show(iterable, total, label, unit, done)
+    return show(((item, size(item)) for item in iterable), total, label, unit, done)
 
 
-def _bar(iterable: Iterable[T], total: int | None, label: str, unit: str, done: int) -> Iterator[T]:
+def _bar(sized: Iterable[tuple[T, int]], total: int | None, label: str, unit: str, done: int) -> Iterator[T]:
     from tqdm import tqdm
 
-    # Results come in bursts, so only the overall mean (smoothing=0) gives a steady time remaining.
+    # Items differ in cost, so only the overall mean (smoothing=0) gives a steady time remaining.
     with tqdm(
-        iterable, label, total, unit=f" {unit}", initial=done, smoothing=0, miniters=1, dynamic_ncols=True
+        None, label, total, unit=f" {unit}", initial=done, smoothing=0, miniters=1, dynamic_ncols=True
     ) as bar:
-        yield from bar
+        for item, size in sized:
+            yield item
+            bar.update(size)
 
 
-def _lines(iterable: Iterable[T], total: int | None, label: str, unit: str, done: int) -> Iterator[T]:
+def _lines(
+    sized: Iterable[tuple[T, int]], total: int | None, label: str, unit: str, done: int
+) -> Iterator[T]:
     started = last_line = time.monotonic()
-    for count, item in enumerate(iterable, 1):
+    count = 0
+    for item, size in sized:
         yield item
+        count += size
         now = time.monotonic()
         if now - last_line < SECONDS_BETWEEN_LINES:
             continue

@@ -53,7 +53,8 @@ class Run:
                 if done:
                     log.info(f"resuming after {done:,} of {total:,} {self._system.unit}")
                 rest = self._compute(chain([chunk], chunks))
-                yield from progress(rest, total, "answering", self._system.unit, done)
+                for results in progress(rest, total, "answering", self._system.unit, done, size=len):
+                    yield from results
                 return
             yield from self._deliver(chunk, outcomes)
             done += len(chunk)
@@ -70,7 +71,7 @@ class Run:
     def _digest(self, chunk: list[Task]) -> str:
         return hashlib.sha256(json.dumps([self._identity, questions_of(chunk)]).encode()).hexdigest()
 
-    def _compute(self, chunks: Iterator[list[Task]]) -> Iterator[tuple[Task, Any | None]]:
+    def _compute(self, chunks: Iterator[list[Task]]) -> Iterator[list[tuple[Task, Any | None]]]:
         waiting: deque[list[Task]] = deque()  # a cluster reads ahead of what it has answered
 
         def questions() -> Iterator[list[Any]]:
@@ -83,7 +84,7 @@ class Run:
             self._check_model_works(outcomes)
             with writing_to(self._workspace.output):
                 self._workspace.journal.record(self._digest(chunk), outcomes)
-            yield from self._deliver(chunk, outcomes)
+            yield list(self._deliver(chunk, outcomes))
 
     def _check_model_works(self, outcomes: list[Outcome]) -> None:
         """A model that fails on everything must not fill the output with neutral answers."""

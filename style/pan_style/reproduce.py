@@ -18,6 +18,7 @@ PAPER = {  # Table 1: macro F1 and accuracy
     "dataset2": (0.4295, 0.7445),
     "dataset3": (0.6623, 0.6767),
 }
+_HEAD_SECONDS_PER_DOCUMENT = 0.05
 
 
 def survey(corpus: Path) -> tuple[dict[str, int], dict[str, str]]:
@@ -63,7 +64,8 @@ def _reproduce(arguments: Namespace) -> int:
         readings = 1 if recipe.get("joined_after_bert", True) else 2 * max(recipe["lookback"], 1)
         tokens = sizes["validation"] * 430 * readings
         seconds = training.estimate_seconds(arguments.recipe, sizes["train"])
-        reproduction.announce_cost(sizes, "documents", seconds, two_core_seconds(recipe, tokens))
+        answering = two_core_seconds(recipe, tokens) + _HEAD_SECONDS_PER_DOCUMENT * sizes["validation"]
+        reproduction.announce_cost(sizes, "documents", seconds, answering)
         record = reproduction.Record(arguments, recipe, checksums, documents=sizes)
         # Not the unpacked copy: training resumes only if its data lies where it did.
         model = record.train(training.train, arguments.data)

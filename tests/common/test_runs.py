@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import resource
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pan_common.cli import Parser
 from pan_common.errors import PanError
 from pan_common.runs import start_run
 from pan_common.tasks import System, Task
@@ -190,3 +192,9 @@ def test_a_disk_that_fills_midway_is_a_clear_error_and_keeps_the_finished_work(t
 def test_a_read_only_output_is_told_what_to_do():
     with pytest.raises(PanError, match="no :ro"), writing_to(Path("out")):
         raise OSError(errno.EROFS, os.strerror(errno.EROFS))
+
+
+def test_progress_counts_whole_chunks_so_the_time_left_is_not_inflated(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("pan_common.progress.SECONDS_BETWEEN_LINES", 0)
+    Parser("pan", "", "", lambda _: run(tmp_path, NUMBERS, Reciprocals())[0]).main([])
+    assert re.findall(r"answering: (\d+) of 10", capsys.readouterr().err) == ["3", "6", "9", "10"]
