@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 _BEAM = 128
+_NEW_AUTHOR = 0.45  # best on held-out PAN 2022 training documents: macro F1 rewards finding late authors
 
 
 def one_hot_cut(scores: np.ndarray) -> tuple[int, ...]:
@@ -24,7 +25,7 @@ def greedy_authors(earlier: Sequence[Sequence[float]], max_authors: int) -> tupl
             ((float(np.mean(ps)), author) for author, ps in against.items()), default=(1.0, 1)
         )
         known = max(authors, default=0)
-        authors.append(known + 1 if distance > 0.5 and known < max_authors else nearest)
+        authors.append(known + 1 if distance > _NEW_AUTHOR and known < max_authors else nearest)
     return tuple(authors)
 
 

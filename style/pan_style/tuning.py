@@ -40,7 +40,7 @@ def tune(documents: Sequence[Document], grids: Sequence[np.ndarray]) -> tuple[De
     def false_alarms(candidate: Decisions) -> float:
         return float(np.mean([candidate.changes(grid).any() for grid in lone])) if lone else 0.0
 
-    gated = [replace(decisions, several_threshold=t / 20) for t in range(19)]
+    gated = [replace(decisions, several_threshold=t / 20) for t in range(19)]  # more hides real changes
     decisions = max(
         [c for c in gated if false_alarms(c) <= _MOST_FALSE_ALARMS] or gated[-1:], key=mean_change_f1
     )
