@@ -91,6 +91,10 @@ def fit_network(
     network = build_network(run.recipe["layers"], evidence.bert_shape)
     if start:
         assign(network, arrays_of(network) | arrays_of(start))
+        # BERT reads only a sample of the windows, which the layers that have learnt would overfit.
+        for layer in start.layers:
+            if layer.weights:
+                network.get_layer(layer.name).trainable = False
     steps = order.steps(settings["epochs"])
     rate = warm_cosine(float(settings["learning_rate"]), steps)
     network.compile(keras.optimizers.AdamW(rate, float(settings["weight_decay"]), global_clipnorm=1.0), _loss)
