@@ -49,10 +49,13 @@ def folds_of(labels: np.recarray) -> np.ndarray:
 def fit_spaces(passages: TrainingPassages, texts: np.ndarray, recipe: Recipe) -> dict[str, Space]:
     rows = _rows(texts)
     labels = passages.labels[rows].view(np.recarray)
-    return {
-        name: fit_space(passages.wholes(name, rows), labels, starts, recipe[name], recipe["seed"])
-        for name, starts in passages.view_starts.items()
-    }
+    # The final cohort is no larger than a trial's, or it would have axes that the head never saw.
+    most = (passages.labels.author.max() + 1) * (FOLDS - 1) // FOLDS
+    spaces = {}
+    for name, starts in passages.view_starts.items():
+        settings = recipe[name] | {"cohort": min(recipe[name]["cohort"], most)}
+        spaces[name] = fit_space(passages.wholes(name, rows), labels, starts, settings, recipe["seed"])
+    return spaces
 
 
 def run_trial(
