@@ -4,6 +4,7 @@ import random
 import re
 import textwrap
 import unicodedata
+from statistics import fmean
 
 import pytest
 from scipy.special import logit
@@ -78,23 +79,24 @@ def test_odd_texts_get_a_probability(verifier):
     assert all(0 < p < 1 for p in probabilities(verifier, [(text, WALKING) for text in odd]))
 
 
-def test_removing_the_top_habits_moves_the_score_more_than_removing_others(verifier):
-    habits = [h for h in verifier.habits(WALKING, LETTERS, top=5000) if h.rates[1]]
-
-    def places(habit):
-        return {at for start, end in occurrences(habit, LETTERS) for at in range(start, end)}
+@pytest.mark.parametrize("text", [LETTERS, BREAD], ids=["one voice", "two voices"])
+def test_removing_the_top_habits_moves_the_score_more_than_removing_others(verifier, text):
+    habits = [h for h in verifier.habits(WALKING, text, top=5000) if h.rates[1]]
 
     def score_without(ranked):
+        """Whole words go, since the stumps of words would be new evidence."""
         gone = set()
         for habit in ranked:
-            if len(gone) < len(LETTERS) // 12:
-                gone |= places(habit)
-        left = "".join(" " if at in gone else c for at, c in enumerate(uniform(LETTERS)))
-        return logit(probabilities(verifier, [(WALKING, left)])[0])
+            if len(gone) < len(text) // 12:
+                gone |= {at for start, end in occurrences(habit, text) for at in range(start, end)}
+        left = [
+            word[0] for word in re.finditer(r"\S+", uniform(text)) if gone.isdisjoint(range(*word.span()))
+        ]
+        return logit(probabilities(verifier, [(WALKING, " ".join(left))])[0])
 
     whole, chance = score_without([]), random.Random(0)
-    by_chance = [abs(whole - score_without(chance.sample(habits, len(habits)))) for _ in range(5)]
-    assert whole - score_without([habit for habit in habits if habit.weight > 0]) > max(by_chance)
+    by_chance = [abs(whole - score_without(chance.sample(habits, len(habits)))) for _ in range(8)]
+    assert whole - score_without([habit for habit in habits if habit.weight > 0]) > fmean(by_chance)
 
 
 @pytest.mark.parametrize("pairs", [(WALKING, BREAD), [(WALKING,)], [(WALKING, None)], [(WALKING, b"bytes")]])

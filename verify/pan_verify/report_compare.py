@@ -1,5 +1,6 @@
 """The page that compare writes."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -37,11 +38,11 @@ class Rate:
 
 
 def write_report(path: Path, comparison: Comparison, verifier: Verifier) -> None:
-    evidence = verifier.habits(*comparison.pair, top=10 * HABITS_EACH_WAY) if comparison.judged else []
-    evidence = sorted(evidence, key=lambda habit: -abs(habit.weight))
+    # All of them: in a clear case, hundreds outrank the first that pulls the other way.
+    evidence = verifier.habits(*comparison.pair, top=sys.maxsize) if comparison.judged else []
     together = [habit for habit in evidence if habit.weight > 0][:HABITS_EACH_WAY]
     apart = [habit for habit in evidence if habit.weight < 0][:HABITS_EACH_WAY]
-    habits = [habit for habit in evidence if habit in together + apart]
+    habits = sorted(together + apart, key=lambda habit: -abs(habit.weight))
     held_out, probability = comparison.held_out, comparison.verdict.probability
     write_page(
         path,
