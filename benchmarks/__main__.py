@@ -1,7 +1,6 @@
 """Print one Markdown table on standard output, row by row, and progress on standard error."""
 
 import argparse
-import os
 import platform
 import sys
 import tempfile
@@ -14,6 +13,7 @@ from benchmarks.sections import SECTIONS, SPEED_TARGETS, Subject
 from benchmarks.table import HEADER, Row
 from pan_common.cli import path
 from pan_common.errors import PanError
+from pan_common.hardware import cores
 
 MODELS = ("peng21", "bbcg", "best", "fast")
 
@@ -51,7 +51,7 @@ def machine() -> str:
     name = next((line.split(": ")[1] for line in lines if line.startswith("model name")), platform.machine())
     shown = ("keras", "tensorflow", "openvino")
     versions = sorted(f"{d.name} {d.version}" for d in distributions() if d.name in shown)
-    return f"{name}, {os.cpu_count()} cores; Python {platform.python_version()}, {', '.join(versions)}."
+    return f"{name}, {cores()} of its cores; Python {platform.python_version()}, {', '.join(versions)}."
 
 
 def measure(options: argparse.Namespace, work: Path) -> Iterator[Row]:
