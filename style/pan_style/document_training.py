@@ -40,7 +40,8 @@ def train(run: TrainingRun) -> Trained:
     if run.source:
         encoded = _within_budget(documents, training, run.recipe)
         evidence.add_bert(run, encoded + held_out)
-        network = fit_network(run, evidence, encoded, "with_bert", network)
+        start = network if run.recipe["training"]["epochs"] else None  # if not, every layer learns now
+        network = fit_network(run, evidence, encoded, "with_bert", start)
         sizes["Training windows that BERT read"] = len(encoded)
     decisions, facts = tune([documents[index] for index in held_out], log_odds(network, evidence, held_out))
     weights = (
