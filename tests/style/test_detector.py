@@ -19,9 +19,10 @@ def detector(request):
 
 
 def test_finds_a_change_of_voice_and_leaves_one_voice_whole(detector):
-    two, one = detector.predict(iter([TWO_VOICES, "\n".join(WALKING)]))
-    assert two.authors == (1, 1, 1, 1, 2, 2, 2, 2)
-    assert two.changes == two.single_change == (0, 0, 0, 1, 0, 0, 0)
+    two, short, one = detector.predict(iter([WALKING + BREAD, TWO_VOICES, "\n".join(WALKING)]))
+    assert two.authors == (1,) * 6 + (2,) * 7
+    assert two.changes == two.single_change == (0,) * 5 + (1,) + (0,) * 6
+    assert short.single_change == (0, 0, 0, 1, 0, 0, 0)
     assert not one.multi_author
 
 
