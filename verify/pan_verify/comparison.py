@@ -79,7 +79,10 @@ class Comparison:
         if self.verdict.too_short:
             found["too_short"] = f"The shorter side has {length} to compare, too few to judge."
         elif self.verdict.length < SHORT_TEXT:
-            found["short"] = f"The shorter side has only {length}; errors are commoner in short texts."
+            found["short"] = (
+                f"The shorter side has only {length}. Errors are commoner in short texts, "
+                "where two authors of one genre often pass for one."
+            )
         if not self.verdict.english:
             found["not_english"] = "A text is not in English, and the shipped models know only English."
         if self.shared:
