@@ -1,6 +1,5 @@
 """Finds changes with the document network. A long document is read in overlapping windows."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -21,7 +20,6 @@ from pan_style.results import Analysis
 if TYPE_CHECKING:
     import keras
 
-_BATCH_SIZE = 16
 _SAMPLE = 5  # units that stand for an author or a stretch of a long document
 
 Vectors = dict[str, np.ndarray]
@@ -125,21 +123,12 @@ class DocumentModel:
         )
 
     def _grids(self, windows: Sequence[Sequence[str]], vectors: Vectors) -> list[np.ndarray]:
-        by_size = defaultdict(list)
-        for index, units in enumerate(windows):
-            by_size[padded_size(len(units))].append(index)
-        grids: dict[int, np.ndarray] = {}
-        for size, indices in by_size.items():
-            for start in range(0, len(indices), _BATCH_SIZE):
-                batch = indices[start : start + _BATCH_SIZE]
-                outputs = self._network(
-                    stack([self._describe(windows[index], vectors) for index in batch], size)
-                )
-                grids |= {
-                    i: grid[: len(windows[i]), : len(windows[i])]
-                    for i, grid in zip(batch, outputs, strict=True)
-                }
-        return [grids[index] for index in range(len(windows))]
+        """One window at a time: the runtime keeps memory for every shape of batch that it has seen."""
+        batches = (stack([self._describe(units, vectors)], padded_size(len(units))) for units in windows)
+        return [
+            self._network(batch)[0, : len(units), : len(units)]
+            for units, batch in zip(windows, batches, strict=True)
+        ]
 
     def _describe(self, units: Sequence[str], vectors: Vectors) -> Window:
         bert = {"bert": np.array([vectors[unit] for unit in units])} if vectors else {}
