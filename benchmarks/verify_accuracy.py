@@ -16,18 +16,21 @@ from pan_verify.pan_files import LabelledPair, labelled_pairs
 COLUMNS = "Set", "Characters", "Overall", "AUC", "Cllr", "Unanswered", "Wrongly same", "Recalibrated"
 
 
+def author_groups(pairs: Sequence[LabelledPair]) -> np.ndarray:
+    return np.array([pair.authors[0] if pair.authors else str(pair.id) for pair in pairs])
+
+
 def report(verifier: Verifier, name: str, pairs: Sequence[LabelledPair], length: int | None) -> None:
     verdicts = verifier.predict(([k[:length] for k in p.known], p.questioned[:length]) for p in pairs)
     same = np.array([pair.same for pair in pairs])
     values, probabilities, lengths = np.array([(v.value, v.probability, v.length) for v in verdicts]).T
-    authors = np.array([pair.authors[0] if pair.authors else str(pair.id) for pair in pairs])
     # What a calibration fitted on these very pairs would score: the ceiling for the model's own.
     log_odds = logit(probabilities)
     ideal = Calibration.from_weights(calibration_weights(log_odds, same, lengths, fit_line(log_odds, same)))
     print_row(
         name,
         f"{np.median(lengths):,.0f}",
-        with_interval(lambda rows: score(same[rows], values[rows])["overall"], authors),
+        with_interval(lambda rows: score(same[rows], values[rows])["overall"], author_groups(pairs)),
         auc(same, values),
         cllr(same, probabilities),
         f"{np.mean(values == 0.5):.0%}",

@@ -1,7 +1,6 @@
 """What another system's answers would add to a model's: python -m benchmarks.verify_fusion --help"""
 
 import argparse
-import json
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from benchmarks.intervals import print_row
+from benchmarks.verify_accuracy import author_groups
 from pan_verify import Verifier
+from pan_verify.evaluate import score_files
 from pan_verify.measures import auc, cllr
 from pan_verify.pan_files import labelled_pairs
 
@@ -22,19 +23,19 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("--model")
     options = parser.parse_args(argv)
     pairs = list(labelled_pairs(options.pairs))
-    theirs = {a["id"]: a["value"] for a in map(json.loads, options.answers.read_text().splitlines())}
+    scored = score_files(options.pairs, options.answers)
+    theirs = dict(zip(scored.ids, scored.values, strict=True))
     ours = Verifier.load(options.model).predict((pair.known, pair.questioned) for pair in pairs)
     probabilities = [(v.probability, theirs[pair.id]) for v, pair in zip(ours, pairs, strict=True)]
     scores = logit(np.clip(probabilities, 1e-6, 1 - 1e-6))
     same = np.array([pair.same for pair in pairs])
-    authors = [pair.authors[0] if pair.authors else str(pair.id) for pair in pairs]
     print_row("Scores", "AUC", "Cllr")
     for name, columns in (("The model's", [0]), ("The other's", [1]), ("Both", [0, 1])):
         weighed = cross_val_predict(
             LogisticRegression(),
             scores[:, columns],
             same,
-            groups=authors,
+            groups=author_groups(pairs),
             cv=GroupKFold(),
             method="predict_proba",
         )[:, 1]
