@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from pan_common.cli import describe
 
 Problem = TypeVar("Problem")
@@ -61,7 +63,8 @@ class System:
         if not questions:
             return []
         try:
-            results = json.loads(json.dumps(self.ask(model, questions), allow_nan=False))
+            with threadpool_limits(1, "blas"):  # or the last digits would depend on the number of cores
+                results = json.loads(json.dumps(self.ask(model, questions), allow_nan=False))
         except Exception as error:
             if len(questions) == 1:
                 return [{"failure": describe(error)}]

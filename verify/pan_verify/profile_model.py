@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from pan_common.encoder import Encoder
 from pan_common.model_folder import ModelFolder
@@ -42,9 +41,7 @@ class ProfileModel:
         self._head = load_network(model.fingerprint, build, runtime)
 
     def log_odds(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        with threadpool_limits(1, "blas"):  # or the last digits would depend on the number of cores
-            features = self.features(pairs)
-        return self._head(features)[:, 0].astype(np.float64)
+        return self._head(self.features(pairs))[:, 0].astype(np.float64)
 
     def features(self, pairs: Sequence[tuple[str, str]]) -> Features:
         rows: dict[str, int] = {}
