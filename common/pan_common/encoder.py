@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 U = TypeVar("U")
 
-_CPU_BATCH_TOKENS = 1024  # activations stay in the processor's cache
+_CPU_BATCH_TOKENS = 1024  # activations stay in the processor's cache; floats are larger, and get half
 _GPU_BATCH_TOKENS = 32_768
 
 
@@ -36,6 +36,8 @@ class Encoder:
 
             self._on_gpu = has_gpu()
             self.network = keras_network(_build_bert(source))
+        cpu_tokens = _CPU_BATCH_TOKENS if source.int8 else _CPU_BATCH_TOKENS // 2
+        self._batch_tokens = _GPU_BATCH_TOKENS if self._on_gpu else cpu_tokens
         self.inputs_at_once = 16_384 if self._on_gpu else 512
         """Enough to fill the batches of every length."""
 
@@ -61,7 +63,7 @@ class Encoder:
         for row, packed in enumerate(inputs):
             by_length[self._padded_length(len(packed.token_ids))].append(row)
         for length, rows in sorted(by_length.items()):
-            size = (_GPU_BATCH_TOKENS if self._on_gpu else _CPU_BATCH_TOKENS) // length
+            size = self._batch_tokens // length
             for start in range(0, len(rows), size):
                 chosen = rows[start : start + size]
                 filler = [Packed([], [])] * (size - len(chosen) if self._on_gpu else 0)
@@ -105,7 +107,7 @@ def _tuned_network(source: EncoderSource) -> Network:
 
     if not source.int8:
         floats = exports.cached(identity, lambda: bert_export.export_float(bert(), source))
-        return exports.compile_network(floats, allow_bfloat16=True)
+        return exports.compile_network(floats, allow_bfloat16=True, kernels=100)
     # Without VNNI, products are summed in 16 bits, which 8-bit weights would overflow.
     # Both exports are kept, since a cache made on one processor may be used on another.
     rounded = {bits: exports.cached(f"{identity} {bits}", partial(export_rounded, bits)) for bits in (7, 8)}

@@ -89,14 +89,15 @@ def _fused_lstm(
     return states[-1], tf.transpose(states, (1, 0, 2)), [states[-1], cells[-1]]
 
 
-def compile_network(model: ov.Model, allow_bfloat16: bool = False) -> Network:
+def compile_network(model: ov.Model, allow_bfloat16: bool = False, kernels: int = 500) -> Network:
+    """`kernels` bounds the compiled steps that are kept, which would pile up with every new input shape."""
     core = ov.Core()
     bfloat16 = allow_bfloat16 and "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
     settings = {
         "INFERENCE_PRECISION_HINT": "bf16" if bfloat16 else "f32",
         "INFERENCE_NUM_THREADS": cores(),
         "ENABLE_CPU_PINNING": False,  # runs side by side would all be pinned to the first cores
-        "CPU_RUNTIME_CACHE_CAPACITY": 500,  # kernels for each input shape would otherwise pile up
+        "CPU_RUNTIME_CACHE_CAPACITY": kernels,
     }
     request = core.compile_model(model, "CPU", settings).create_infer_request()
     one_at_a_time = threading.Lock()
