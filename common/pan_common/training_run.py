@@ -17,6 +17,7 @@ from safetensors.numpy import save_file
 from pan_common.encoder import Encoder
 from pan_common.encoder_source import ARCHITECTURE_FILES, TUNED_WEIGHTS, EncoderSource
 from pan_common.errors import PanError, UsageError
+from pan_common.hardware import keep_freed_memory
 from pan_common.inputs import open_input
 from pan_common.model_folder import CARD, RECIPE, file_checksum, refuse_existing_model, save_model
 from pan_common.recipes import Recipe, load_recipe, recipe_text
@@ -75,6 +76,7 @@ def run_training(
     started = time.monotonic()
     recipe, text = load_recipe(package, recipe_name), recipe_text(package, recipe_name)
     refuse_existing_model(output)
+    keep_freed_memory()
     with ExitStack() as stack:
         paths = [stack.enter_context(open_input(path)) for path in data]
         source = _encoder_source(recipe, encoder)
