@@ -16,10 +16,15 @@ from pan_style.pan_files import LabelledDocument, labelled_documents
 COLUMNS = "Set", "Macro F1", "Calibration error", "Lone authors split", "F1 without global decoding"
 
 
-def report(detector: Detector, name: str, documents: Sequence[LabelledDocument], ablate: bool) -> None:
+def report(
+    detector: Detector, name: str, documents: Sequence[LabelledDocument], ablate: bool, told: bool
+) -> None:
     subset = documents[0].subset
+    task = subset if subset and told else None
     numbered = subset == "dataset2"
-    analyses = detector.predict((document.units for document in documents), 5 if numbered else None)
+    analyses = detector.predict(
+        (document.units for document in documents), 5 if numbered else None, task=task
+    )
     expected = [document.authors or [] if numbered else document.changes for document in documents]
     truth, labels = np.concatenate(expected), range(1, 6) if numbered else range(2)
     field = {"dataset1": "single_change", "dataset2": "authors"}.get(subset, "changes")
@@ -27,7 +32,9 @@ def report(detector: Detector, name: str, documents: Sequence[LabelledDocument],
     owners = np.repeat(np.arange(len(documents)), [len(values) for values in expected])
     changes = np.concatenate([document.changes for document in documents])
     lone = [a.multi_author for a, d in zip(analyses, documents, strict=True) if not any(d.changes)]
-    local = [_decided_locally(detector, d, a) for d, a in zip(documents, analyses, strict=True) if ablate]
+    local = [
+        _decided_locally(detector, d, a, task) for d, a in zip(documents, analyses, strict=True) if ablate
+    ]
     print_row(
         f"{name} {subset}".strip(),
         with_interval(lambda rows: macro_f1(truth[rows], found[rows], labels), owners),
@@ -37,11 +44,13 @@ def report(detector: Detector, name: str, documents: Sequence[LabelledDocument],
     )
 
 
-def _decided_locally(detector: Detector, document: LabelledDocument, analysis: Analysis) -> Sequence[int]:
+def _decided_locally(
+    detector: Detector, document: LabelledDocument, analysis: Analysis, task: str | None
+) -> Sequence[int]:
     """As BBCG would: each boundary alone, and author numbers greedily."""
     if document.subset != "dataset2":
         return [int(probability > 0.5) for probability in analysis.probabilities]
-    apart = 1 - detector.similarity(document.units, len(document.units))
+    apart = 1 - detector.similarity(document.units, len(document.units), task=task)
     return greedy_authors([row[:index].tolist() for index, row in enumerate(apart)], 5)
 
 
@@ -50,13 +59,14 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("sets", nargs="+", type=Path, help="PAN corpora, or flat folders with their truth")
     parser.add_argument("--model")
     parser.add_argument("--ablate-decoding", action="store_true", help="fill the last column")
+    parser.add_argument("--untold", action="store_true", help="do not tell the model which PAN task it is")
     options = parser.parse_args(argv)
     detector = Detector.load(options.model)
     print_row(*COLUMNS)
     for folder in options.sets:
         split = "train" if any(folder.glob("problem-*.txt")) else "validation"  # a flat folder is read whole
         for _, documents in groupby(labelled_documents(folder, split), lambda document: document.subset):
-            report(detector, folder.name, list(documents), options.ablate_decoding)
+            report(detector, folder.name, list(documents), options.ablate_decoding, not options.untold)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import keras
 
 _PAIRS_AT_ONCE = 2048  # bounds the token vectors in memory
-_BATCH_SIZE = 16
+_BATCH_TOKENS = 1024  # small enough that a few documents fill a batch, so more need no more memory
 
 
 class Bbcg:
@@ -37,7 +37,9 @@ class Bbcg:
 
         self._head = load_network(model.fingerprint, build, runtime)
 
-    def analyse(self, documents: Sequence[Sequence[str]], max_authors: int | None) -> list[Analysis]:
+    def analyse(
+        self, documents: Sequence[Sequence[str]], max_authors: int | None, _task: str | None
+    ) -> list[Analysis]:
         reach = self._lookback if max_authors else 1
         pairs = [
             (units[earlier], units[index])
@@ -57,7 +59,7 @@ class Bbcg:
             analyses.append(Analysis(probabilities, changes, authors, one_hot_cut(np.array(probabilities))))
         return analyses
 
-    def similarity(self, units: Sequence[str]) -> np.ndarray:
+    def similarity(self, units: Sequence[str], _task: str | None) -> np.ndarray:
         firsts, seconds = np.triu_indices(len(units), 1)
         matrix = np.ones((len(units), len(units)))
         changes = self._change_probabilities(
@@ -75,7 +77,7 @@ class Bbcg:
             for index, parts in enumerate(encoded):
                 by_length[padded_length(sum(map(len, parts)))].append(index)
             for length, indices in by_length.items():
-                for batch in np.array_split(np.array(indices), -(-len(indices) // _BATCH_SIZE)):
+                for batch in np.array_split(np.array(indices), -(-len(indices) // (_BATCH_TOKENS // length))):
                     probabilities[start + batch] = self._head(join([encoded[i] for i in batch], length))[:, 1]
         return probabilities
 

@@ -10,7 +10,7 @@ from pan_common.feature_cache import cache_rows
 from pan_common.hardware import cores
 from pan_common.training_run import TrainingRun
 from pan_common.typography import uniform
-from pan_style.evidence import Statistics, Whitening, Window
+from pan_style.evidence import Centring, Statistics, Window
 from pan_style.lexical import LEXICAL_WIDTH
 from pan_style.surface import SURFACE_WIDTH
 from pan_style.training_data import Document
@@ -53,13 +53,11 @@ class CachedEvidence:
         self._vectors = cache_rows(run.work / "encoding", list(numbers), encode, 4 * encoder.inputs_at_once)
         trained_on = [n for i in indices if not self.documents[i].held_out for n in self._unit_numbers[i]]
         sample = np.random.default_rng(run.recipe["seed"]).permutation(np.unique(trained_on))[:_SAMPLE_UNITS]
-        self._whitening = Whitening.fit(
-            np.array([self._vectors[number] for number in sample]),
-            len(encoder.source.layers),
-            run.recipe["with_bert"]["directions"],
+        self._centring = Centring.fit(
+            np.array([self._vectors[number] for number in sample]), len(encoder.source.layers)
         )
-        self.weights |= asdict(self._whitening)
-        self.bert_shape = self._whitening.shape
+        self.weights |= asdict(self._centring)
+        self.bert_shape = self._centring.shape
 
     def window(self, index: int) -> Window:
         count = len(self.documents[index].units)
@@ -69,5 +67,5 @@ class CachedEvidence:
             "lexical": lexical.reshape(count, count, LEXICAL_WIDTH),
         }
         if self.bert_shape:
-            window["bert"] = self._whitening.apply([self._vectors[n] for n in self._unit_numbers[index]])
+            window["bert"] = self._centring.apply([self._vectors[n] for n in self._unit_numbers[index]])
         return window

@@ -1,10 +1,15 @@
 """The few numbers, fitted on held-out documents, that turn the network's log odds into answers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 
 import numpy as np
 from scipy.special import expit
+
+from pan_style.decoding import likely_partitions
+
+NUMBERING_TASK = "dataset2"
+ANY_DOCUMENT, PAN_TASK = "decisions", "task_decisions"  # a model has one set for each
 
 
 @dataclass(frozen=True)
@@ -22,8 +27,11 @@ class Decisions:
     late_bonus: float = 0.0
 
     @classmethod
-    def from_weights(cls, weights: Mapping[str, np.ndarray]) -> "Decisions":
-        return cls(*(weights[field.name].item() for field in fields(cls)))
+    def from_weights(cls, weights: Mapping[str, np.ndarray], name: str) -> "Decisions":
+        return cls(*(weights[f"{name}/{field.name}"].item() for field in fields(cls)))
+
+    def as_weights(self, name: str) -> dict[str, np.ndarray]:
+        return {f"{name}/{field}": np.array(value) for field, value in asdict(self).items()}
 
     def calibrated(self, log_odds: np.ndarray) -> np.ndarray:
         return self.slope * log_odds + self.intercept
@@ -38,3 +46,10 @@ class Decisions:
         probabilities = self.probabilities(grid)
         threshold = self.threshold + self.threshold_pull * (probabilities.mean() - 0.5)
         return (probabilities > threshold) & self.has_several(grid)
+
+    def partitions(
+        self, grid: np.ndarray, max_authors: int, task: str | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Where only the author numbers are scored, the search may overrule the boundaries."""
+        changes = None if task == NUMBERING_TASK else self.changes(grid)
+        return likely_partitions(self.calibrated(grid), changes, max_authors)

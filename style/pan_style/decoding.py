@@ -35,17 +35,17 @@ def cut_scores(apart: np.ndarray) -> np.ndarray:
 
 
 def likely_partitions(
-    apart: np.ndarray, changes: np.ndarray, max_authors: int
+    apart: np.ndarray, changes: np.ndarray | None, max_authors: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The best ways to give the units authors who change at `changes`, numbered from 0 by first appearance,
-    and their scores: the summed log odds of the pairs that each way separates. A beam search."""
+    """The best ways to give the units authors who change at `changes`, or anywhere, numbered from 0 by first
+    appearance, and their scores: the summed log odds of the pairs that each separates. A beam search."""
     labels, scores = np.zeros((1, 1), int), np.zeros(1)
     numbers = np.arange(max_authors)
     for unit in range(1, len(apart)):
         gains = np.einsum("buk,u->bk", labels[:, :, None] != numbers, apart[unit, :unit])
-        allowed = (numbers <= labels.max(1, keepdims=True) + 1) & (
-            (numbers != labels[:, -1:]) == changes[unit - 1]
-        )
+        allowed = numbers <= labels.max(1, keepdims=True) + 1
+        if changes is not None:
+            allowed &= (numbers != labels[:, -1:]) == changes[unit - 1]
         extended = np.where(allowed, scores[:, None] + gains, -np.inf).ravel()
         kept = np.argsort(-extended, kind="stable")[: min(_BEAM, np.isfinite(extended).sum())]
         labels, scores = np.column_stack([labels[kept // max_authors], kept % max_authors]), extended[kept]

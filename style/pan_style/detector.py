@@ -12,6 +12,7 @@ from pan_common.model_folder import ModelFolder
 from pan_common.runtime import Runtime, choose_runtime
 from pan_style.bbcg import Bbcg
 from pan_style.document_model import DocumentModel
+from pan_style.layouts import TASKS
 from pan_style.pan_files import split_units
 from pan_style.results import Analysis
 
@@ -33,10 +34,16 @@ class Detector:
         return cls(ModelFolder.open("pan_style", model), choose_runtime(runtime))
 
     def predict(
-        self, documents: Iterable[str | Iterable[str]], max_authors: int | None = 5
+        self,
+        documents: Iterable[str | Iterable[str]],
+        max_authors: int | None = 5,
+        *,
+        task: str | None = None,
     ) -> list[Analysis]:
         """A document is its paragraphs or sentences, or one string with a unit on each line.
-        With `max_authors=None`, authors are not numbered, which is quicker."""
+        With `max_authors=None`, authors are not numbered, which is quicker.
+        `task` says that the documents are PAN's: dataset1 to dataset3 of 2022, or easy, medium or hard."""
+        _check_task(task)
         if isinstance(documents, str):
             raise UsageError("predict takes several documents. For one, call predict([document]).")
         if max_authors is not None and max_authors < 2:
@@ -44,20 +51,29 @@ class Detector:
         analyses = []
         for group in _groups(map(_units, documents)):
             judged = [units for units in group if len(units) > 1]
-            found = iter(self._model.analyse(judged, max_authors) if judged else [])
+            found = iter(self._model.analyse(judged, max_authors, task) if judged else [])
             analyses += [
                 next(found) if len(units) > 1 else Analysis.one_author(len(units)) for units in group
             ]
         return analyses if max_authors else [replace(analysis, authors=()) for analysis in analyses]
 
-    def similarity(self, document: str | Iterable[str], size: int = 120) -> np.ndarray:
+    def similarity(
+        self, document: str | Iterable[str], size: int = 120, *, task: str | None = None
+    ) -> np.ndarray:
         """For each two units, the probability of one author. A document of more than `size` units is cut
         into that many equal blocks, each shown by its longest unit."""
+        _check_task(task)
         units = _units(document)
         if len(units) < 2:
             return np.ones((len(units), len(units)))
         blocks = np.array_split(np.arange(len(units)), min(size, len(units)))
-        return self._model.similarity([max((units[index] for index in block), key=len) for block in blocks])
+        longest = [max((units[index] for index in block), key=len) for block in blocks]
+        return self._model.similarity(longest, task)
+
+
+def _check_task(task: str | None) -> None:
+    if task is not None and task not in TASKS:
+        raise UsageError(f"task must be one of {', '.join(TASKS)}, or None, not {task!r}.")
 
 
 def _units(document: str | Iterable[str]) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from pan_common.backend import keras, ops
 from pan_style.bilstm import bilstm
+from pan_style.layouts import TASKS
 from pan_style.lexical import LEXICAL_WIDTH
 from pan_style.surface import SURFACE_WIDTH
 
@@ -21,6 +22,7 @@ def build_network(settings: dict[str, Any], bert_shape: tuple[int, int] | None) 
         "surface": keras.Input((None, SURFACE_WIDTH), name="surface"),
         "lexical": keras.Input((None, None, LEXICAL_WIDTH), name="lexical"),
         "present": keras.Input((None,), name="present"),
+        "task": keras.Input((len(TASKS),), name="task"),
     }
     width, dropout = settings["width"], settings["dropout"]
     present = inputs["present"][:, :, None]
@@ -31,6 +33,7 @@ def build_network(settings: dict[str, Any], bert_shape: tuple[int, int] | None) 
     surface = inputs["surface"] * settings["stylometry"]
     habits = layers.Dense(2 * width, "gelu", name="habits")(layers.Dropout(dropout)(surface))
     units = layers.Dense(width, name="units")(layers.Dropout(dropout)(habits))
+    task = 2 * inputs["task"][:, None]
     compared = ops.concatenate(
         [3 * inputs["lexical"] * settings["stylometry"], *_learned_cosines(surface, width, dropout, "habit")],
         -1,
@@ -41,6 +44,7 @@ def build_network(settings: dict[str, Any], bert_shape: tuple[int, int] | None) 
         units += _silent_at_first(width, "bert_units")(meaning)
 
     cells = [compared, ops.abs(_rows(units) - _columns(units)), _rows(units) * _columns(units)]
+    units += layers.Dense(width, use_bias=False, name="task_units")(task)
     if settings["context"]:
         in_order = bilstm(units, present, width // 2)
         size = ops.log(ops.sum(present, 1, keepdims=True)) * present
@@ -56,6 +60,7 @@ def build_network(settings: dict[str, Any], bert_shape: tuple[int, int] | None) 
             ops.concatenate([related, related - usual, related - _transposed(usual)], -1)
         )
     for index in range(settings["rounds"]):
+        grid += _rows(layers.Dense(width, use_bias=False, name=f"round{index}_task")(task))
         grid += _refine(grid, others, width, settings["context"], f"round{index}")
 
     grid = layers.LayerNormalization(name="last_norm")(grid)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
+from pan_style.layouts import TASKS
 from pan_style.lexical import LEXICAL_WIDTH, fit_rarity, lexical_features
 from pan_style.surface import as_typed, surface_features
 
@@ -46,43 +47,39 @@ class Statistics:
 
 
 @dataclass(frozen=True)
-class Whitening:
-    """Each BERT layer's mean token vector, reduced to its main directions, all of equal variance."""
+class Centring:
+    """Each BERT layer's mean token vector, less the usual one. Whitening it too would blur its cosines."""
 
     bert_mean: np.ndarray
-    bert_axes: np.ndarray
+    bert_scale: np.ndarray
 
     @classmethod
-    def fit(cls, vectors: np.ndarray, layers: int, size: int) -> "Whitening":
-        by_layer = vectors.reshape(len(vectors), layers, -1).transpose(1, 0, 2).astype(np.float32)
-        mean = by_layer.mean(1, keepdims=True)
-        centred = by_layer - mean
-        variances, axes = np.linalg.eigh(centred.transpose(0, 2, 1) @ centred / len(vectors))
-        axes = axes / np.sqrt(variances.clip(0) + 0.05 * variances.mean() + 1e-9)[:, None]
-        return cls(mean, axes[:, :, ::-1][:, :, :size].astype(np.float32))
+    def fit(cls, vectors: np.ndarray, layers: int) -> "Centring":
+        by_layer = vectors.reshape(len(vectors), layers, -1).astype(np.float32)
+        return cls(by_layer.mean(0), np.sqrt(by_layer.var(0).mean(1, keepdims=True) + 1e-9))
 
     @property
     def shape(self) -> tuple[int, int]:
-        return self.bert_axes.shape[0], self.bert_axes.shape[2]
+        return self.bert_mean.shape[0], self.bert_mean.shape[1]
 
     def apply(self, vectors: Sequence[np.ndarray]) -> np.ndarray:
-        """Shape (units, layers, size)."""
-        by_layer = np.array(vectors).reshape(len(vectors), len(self.bert_axes), -1).transpose(1, 0, 2)
-        return ((by_layer - self.bert_mean) @ self.bert_axes).transpose(1, 0, 2)
+        """Shape (units, layers, width)."""
+        return (np.reshape(vectors, (-1, *self.shape)) - self.bert_mean) / self.bert_scale
 
 
 def padded_size(units: int) -> int:
     return next((size for size in PADDED_SIZES if units <= size), units)
 
 
-def stack(windows: Sequence[Window], size: int) -> dict[str, np.ndarray]:
-    """A batch, padded to `size` units."""
+def stack(windows: Sequence[Window], tasks: Sequence[str | None], size: int) -> dict[str, np.ndarray]:
+    """A batch, padded to `size` units. `tasks` names the PAN task of each window that has one."""
     batch = {
         name: np.zeros((len(windows), size, *array.shape[1:]), np.float32)
         for name, array in windows[0].items()
     }
     batch["lexical"] = np.zeros((len(windows), size, size, LEXICAL_WIDTH), np.float32)
     batch["present"] = np.zeros((len(windows), size), np.float32)
+    batch["task"] = np.array([[task == known for known in TASKS] for task in tasks], np.float32)
     for row, window in enumerate(windows):
         batch["present"][row, : len(window["surface"])] = 1
         for name, array in window.items():

@@ -15,6 +15,7 @@ log = logging.getLogger(__name__)
 EDITIONS = range(2021, 2027)
 DATASETS = ("dataset1", "dataset2", "dataset3")
 LEVELS = ("easy", "medium", "hard")
+TASKS = DATASETS + LEVELS
 SPLITS = ("validation", "test", "train")  # in order of preference: the first can be both answered and scored
 
 PROBLEM = re.compile(r"problem-(.+)\.txt", re.IGNORECASE)
@@ -28,7 +29,7 @@ class Folder:
 
     path: Path
     subset: str
-    """One of DATASETS or LEVELS, or "" in a flat layout."""
+    """One of TASKS, or "" in a flat layout."""
 
     split: str
     """One of SPLITS, or "" if no folder below the named path has such a name."""
@@ -50,7 +51,7 @@ def find_folders(path: Path, pattern: re.Pattern[str]) -> list[Folder]:
         return [Folder(root, own_subset, "", Path(), ((match[1], path.name),))] if match else []
     folders = []
     for parts, files in _walk(root, (), pattern):
-        subset = next((part.lower() for part in reversed(parts) if part.lower() in DATASETS + LEVELS), "")
+        subset = next((part.lower() for part in reversed(parts) if part.lower() in TASKS), "")
         split = next(filter(None, map(split_named_by, reversed(parts))), "")
         folders.append(Folder(root.joinpath(*parts), subset or own_subset, split, Path(subset), files))
     return folders
@@ -64,7 +65,7 @@ def _walk(
     if files:
         yield parts, files
     for name in folders:
-        if len(parts) < MAX_FOLDER_DEPTH and (not files or name.lower() in DATASETS + LEVELS):
+        if len(parts) < MAX_FOLDER_DEPTH and (not files or name.lower() in TASKS):
             yield from _walk(root, (*parts, name), pattern)
 
 
@@ -78,7 +79,7 @@ def _subset_named_by(folder: Path) -> str:
     """The user may name dataset1/ or dataset1/validation/ alone."""
     folder = Path(os.path.abspath(folder))  # noqa: PTH100 (resolving would lose a link's name)
     name = (folder.parent if folder.name.lower() in SPLITS else folder).name.lower()
-    return name if name in DATASETS + LEVELS else ""
+    return name if name in TASKS else ""
 
 
 def one_folder_per_subset(folders: list[Folder], path: Path) -> list[Folder]:
@@ -114,6 +115,13 @@ def edition_of(folder: Folder, edition: int | None) -> int:
             f"and {folder.path} is in none of them"
         )
     return edition
+
+
+def task_of(edition: int, subset: str) -> str | None:
+    """Which of TASKS a subset poses. PAN 2023 gave its three levels the folder names of 2022."""
+    if subset in DATASETS and edition != 2022:
+        return LEVELS[DATASETS.index(subset)] if edition > 2022 else None
+    return subset or None
 
 
 def solution_keys(edition: int, subset: str) -> tuple[str, ...]:

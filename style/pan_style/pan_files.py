@@ -53,6 +53,10 @@ class Problem:
     """An earlier file with the same id. That one keeps the solution, so none is owed for this one."""
 
     @property
+    def task(self) -> str | None:
+        return layouts.task_of(self.edition, self.subset)
+
+    @property
     def max_authors(self) -> int | None:
         """None where the solution numbers no authors."""
         if "paragraph-authors" not in layouts.solution_keys(self.edition, self.subset):

@@ -20,11 +20,13 @@ from pan_style.results import Analysis
 BYTES_PER_DOCUMENT = 5_000  # a disk block for its solution, and its part of the journal
 
 
-def _ask(detector: Detector, documents: Sequence[tuple[list[str], int | None]]) -> list[dict[str, Any]]:
+def _ask(
+    detector: Detector, documents: Sequence[tuple[list[str], int | None, str | None]]
+) -> list[dict[str, Any]]:
     return [
         asdict(analysis)
-        for max_authors, group in groupby(documents, itemgetter(1))
-        for analysis in detector.predict([units for units, _ in group], max_authors)
+        for (max_authors, task), group in groupby(documents, itemgetter(1, 2))
+        for analysis in detector.predict([units for units, *_ in group], max_authors, task=task)
     ]
 
 
@@ -36,7 +38,7 @@ def _task(problem: Problem) -> Task[Problem]:
         units = problem.read_units()
     except PanError as error:
         return Task(problem, str(problem.path), fault=str(error))
-    return Task(problem, str(problem.path), (units, problem.max_authors), sum(map(len, units)))
+    return Task(problem, str(problem.path), (units, problem.max_authors, problem.task), sum(map(len, units)))
 
 
 def _stage(workspace: Workspace, problem: Problem, result: dict[str, Any] | None) -> None:

@@ -89,8 +89,19 @@ _SMALL_WORDS = _WORD.findall(
     may might must shall s t m re ve ll d get got like think know need want use try said please thanks etc
     lol oh yeah edit"""
 )
+# A unit's first word shows whether it opens a contribution or carries one on.
+_FIRST_WORDS = _WORD.findall(
+    """i it this that these those the a they he she we you there my our your their his her its and but so or
+    also plus then now however instead otherwise yet still anyway besides meanwhile again because since
+    although while when if unless once after as for in on at with to not no nope yes yeah yep well oh ah
+    ok okay sure right true exactly agreed lol wow man thanks sorry please honestly actually basically
+    personally seriously unfortunately hopefully maybe just even like what why how who which is are do does
+    did can don let imagine note see try use here one some all most both people first second another
+    finally edit"""
+)
+_FIRST_WORD_NUMBERS = {word: number for number, word in enumerate(_FIRST_WORDS)}
 
-SURFACE_WIDTH = 8 + 4 * _KINDS + len(_PATTERNS) + len(_SMALL_WORDS)
+SURFACE_WIDTH = 8 + 4 * _KINDS + len(_PATTERNS) + len(_SMALL_WORDS) + len(_FIRST_WORDS) + 1
 
 
 def as_typed(unit: str) -> str:
@@ -121,4 +132,6 @@ def surface_features(typed: str) -> np.ndarray:
             [counts[word] for word in _SMALL_WORDS],
         ]
     )
-    return np.concatenate([sizes, ends.ravel(), np.sqrt(uses / (len(words) + 10))]).astype(np.float32)
+    opening = np.zeros(len(_FIRST_WORDS) + 1)
+    opening[_FIRST_WORD_NUMBERS.get(words[0], -1)] = 1
+    return np.concatenate([sizes, ends.ravel(), np.sqrt(uses / (len(words) + 10)), opening], dtype=np.float32)

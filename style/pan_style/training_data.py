@@ -22,6 +22,7 @@ class Document:
     authors: Sequence[int] | None
     held_out: bool
     assembled: bool = False
+    task: str | None = None
 
 
 def read_documents(paths: Sequence[Path], settings: dict[str, Any], seed: int) -> list[Document]:
@@ -34,7 +35,8 @@ def read_documents(paths: Sequence[Path], settings: dict[str, Any], seed: int) -
             authors = document.authors or _implied_authors(document.changes, document.author_count)
             held_out = place(document.units[0], seed) < settings["held_out"]
             subset = f"corpus {number} {document.subset}".strip()
-            documents.append(Document(subset, document.units, document.changes, authors, held_out))
+            task = document.subset or None
+            documents.append(Document(subset, document.units, document.changes, authors, held_out, task=task))
     if paths and not documents:
         raise UsageError("No training document has two units.")
     return documents

@@ -8,16 +8,18 @@ from itertools import product
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from pan_style.decisions import Decisions
-from pan_style.decoding import best_partition, likely_partitions
+from pan_style.decisions import NUMBERING_TASK, Decisions
+from pan_style.decoding import best_partition
 from pan_style.measures import macro_f1
 from pan_style.training_data import Document
 
 _MOST_FALSE_ALARMS = 0.06  # among assembled documents by one author; new authors are split more often
 
 
-def tune(documents: Sequence[Document], grids: Sequence[np.ndarray]) -> tuple[Decisions, dict[str, object]]:
-    """The decisions, and rows for the model card."""
+def tune(
+    documents: Sequence[Document], grids: Sequence[np.ndarray], told: bool
+) -> tuple[Decisions, dict[str, object]]:
+    """The decisions, and rows for the model card. `told`: the network knew each document's task."""
     subsets = defaultdict(list)
     for document, grid in zip(documents, grids, strict=True):
         subsets[document.subset].append((document, grid))
@@ -44,11 +46,13 @@ def tune(documents: Sequence[Document], grids: Sequence[np.ndarray]) -> tuple[De
     decisions = max(
         [c for c in gated if false_alarms(c) <= _MOST_FALSE_ALARMS] or gated[-1:], key=mean_change_f1
     )
-    decisions = _tune_numbering(decisions, documents, grids)
+    decisions = _tune_numbering(decisions, documents, grids, NUMBERING_TASK if told else None)
     facts: dict[str, object] = {
         f"Held-out macro F1, {s}": f"{change_f1(decisions, s):.3f}" for s in sorted(subsets)
     }
-    return decisions, facts | {"Held-out false alarms": f"{false_alarms(decisions):.1%} of {len(lone)}"}
+    if lone:
+        facts["Held-out false alarms"] = f"{false_alarms(decisions):.1%} of {len(lone)}"
+    return decisions, facts
 
 
 def _calibrate(documents: Sequence[Document], grids: Sequence[np.ndarray]) -> Decisions:
@@ -62,14 +66,14 @@ def _calibrate(documents: Sequence[Document], grids: Sequence[np.ndarray]) -> De
 
 
 def _tune_numbering(
-    decisions: Decisions, documents: Sequence[Document], grids: Sequence[np.ndarray]
+    decisions: Decisions, documents: Sequence[Document], grids: Sequence[np.ndarray], task: str | None
 ) -> Decisions:
     truth, candidates = [], []
     for document, grid in zip(documents, grids, strict=True):
-        if document.authors and not document.assembled:
+        if document.authors and not document.assembled and task in (None, document.task):
             numbers: dict[int, int] = {}
             truth += [numbers.setdefault(author, len(numbers) + 1) for author in document.authors]
-            candidates.append(likely_partitions(decisions.calibrated(grid), decisions.changes(grid), 5))
+            candidates.append(decisions.partitions(grid, 5, task))
 
     def author_f1(setting: tuple[float, float]) -> float:
         found = [author for partitions in candidates for author in best_partition(*partitions, *setting)]

@@ -23,6 +23,7 @@ def test_clear_evidence_gives_the_true_authors(authors):
     apart = np.not_equal.outer(authors, authors)
     partitions = likely_partitions(8.0 * apart - 4, np.diagonal(apart, 1), 5)
     assert best_partition(*partitions, sharpness=8.0, late_bonus=0.0) == authors
+    assert best_partition(*likely_partitions(8.0 * apart - 4, None, 5), 8.0, 0.0) == authors
     assert greedy_authors([row[:index] for index, row in enumerate(apart * 1.0)], 5) == authors
 
 
@@ -40,8 +41,10 @@ def test_any_evidence_gives_allowed_numbers_that_change_where_decided(seed, chan
 
 @seeded
 @given(st.integers(3, 9), st.integers(3, 9))
-def test_the_single_cut_outvotes_one_misleading_boundary(first, second):
+def test_the_whole_document_outvotes_one_misleading_boundary(first, second):
     authors = [1] * first + [2] * second
     apart = 2.0 * np.not_equal.outer(authors, authors) - 1
     apart[0, 1] = apart[1, 0] = 3
     assert one_hot_cut(cut_scores(apart)) == tuple(np.diff(authors))
+    apart[0, 1] = apart[1, 0] = 0.5
+    assert best_partition(*likely_partitions(4 * apart, None, 5), 8.0, 0.0) == tuple(authors)

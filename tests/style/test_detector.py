@@ -50,6 +50,11 @@ def test_odd_units_get_probabilities(detector):
     assert all(0 <= probability <= 1 for probability in analysis.probabilities)
 
 
+def test_an_unknown_task_is_refused():
+    with pytest.raises(UsageError, match=r"easy, medium, hard.*'Hard'"):
+        Detector.load("fast").predict([TWO_VOICES], task="Hard")
+
+
 @pytest.mark.parametrize("documents", ["one string", [[None, "text"]]])
 def test_what_is_no_list_of_documents_is_refused(documents):
     with pytest.raises(UsageError):

@@ -20,11 +20,11 @@ def test_one_run_answers_the_three_tasks_of_2022_as_the_api_does(tmp_path):
         folder = write_documents(tmp_path / "in" / f"dataset{task}" / "test", [1], units=8)
     assert main(flags(tmp_path / "in", tmp_path / "out")) == 0
     detector, text = Detector.load("fast"), (folder / "problem-1.txt").read_text(encoding="utf-8")
-    [of_two], [of_five] = detector.predict([text], max_authors=2), detector.predict([text])
+    first, second, third = (detector.predict([text], task=f"dataset{task}")[0] for task in "123")
     assert solutions(tmp_path / "out") == {
-        "dataset1/solution-problem-1.json": {"changes": list(of_two.single_change)},
-        "dataset2/solution-problem-1.json": {"paragraph-authors": list(of_five.authors)},
-        "dataset3/solution-problem-1.json": {"changes": list(of_five.changes)},
+        "dataset1/solution-problem-1.json": {"changes": list(first.single_change)},
+        "dataset2/solution-problem-1.json": {"paragraph-authors": list(second.authors)},
+        "dataset3/solution-problem-1.json": {"changes": list(third.changes)},
     }
 
 

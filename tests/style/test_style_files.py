@@ -19,6 +19,21 @@ CHANGES = {"changes": [1, 1, 1, 1]}
 ALL_KEYS = {"multi-author": 1, **CHANGES, "paragraph-authors": [1, 2, 3, 4, 4]}
 
 
+@pytest.mark.parametrize(
+    ("folder", "edition", "task"),
+    [
+        ("dataset2", None, "dataset2"),
+        ("dataset2", 2023, "medium"),
+        ("dataset2", 2021, None),
+        ("hard", None, "hard"),
+        ("", None, None),
+    ],
+)
+def test_the_task_follows_the_folder_and_the_edition(tmp_path, folder, edition, task):
+    write(tmp_path / folder / "problem-1.txt")
+    assert [problem.task for problem in find_problems(tmp_path, edition)] == [task]
+
+
 def write(path, content="one\ntwo"):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content if isinstance(content, bytes) else content.encode())

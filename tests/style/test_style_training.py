@@ -8,11 +8,12 @@ from pan_common.encoder_source import EncoderSource
 from pan_common.recipes import load_recipe
 from pan_common.training_run import TrainingRun
 from pan_style import Detector
+from pan_style.cli import main
 from pan_style.mixture import training_windows
 from pan_style.training import train
 from pan_style.training_data import UNKNOWN, Document, pair_labels
 from recipes import edited_recipe
-from run_inputs import prose
+from run_inputs import flags, prose
 
 DOCUMENT = [prose(random.Random(seed), 2) for seed in range(5)]
 
@@ -40,18 +41,38 @@ def shouting_document(chance):
     return [u.upper() if up else u for u, up in zip(units, loud, strict=True)], (np.diff(loud) * 1).tolist()
 
 
-def test_the_best_recipe_learns_from_a_folder_that_labels_only_changes(tmp_path, tiny_encoder):
-    folder, chance = tmp_path / "pan25" / "easy" / "train", random.Random(0)
+def write_labelled(folder, documents):
     folder.mkdir(parents=True)
-    for number in range(120):
-        units, changes = shouting_document(chance)
+    for number, (units, changes) in enumerate(documents):
         (folder / f"problem-{number}.txt").write_text("\n".join(units), encoding="utf-8")
         (folder / f"truth-problem-{number}.json").write_text(json.dumps({"changes": changes}))
+
+
+def test_the_best_recipe_learns_from_a_folder_that_labels_only_changes(tmp_path, tiny_encoder):
+    chance = random.Random(0)
+    write_labelled(tmp_path / "pan25" / "easy" / "train", [shouting_document(chance) for _ in range(120)])
     recipe = edited_recipe("pan_style", "best", tmp_path, batch_units=60, rounds=1, held_out=0.2, epochs=10.0)
     train(recipe, [tmp_path / "pan25"], tmp_path / "model", tiny_encoder)
     documents, truth = zip(*(shouting_document(chance) for _ in range(20)), strict=True)
     found = [analysis.changes for analysis in Detector.load(tmp_path / "model").predict(documents)]
     assert np.mean(np.equal(found, truth)) > 0.9
+
+
+def test_a_model_learns_each_tasks_habits_and_ignores_a_task_that_it_never_met(tmp_path):
+    chance, answers = random.Random(0), {"easy": [1, 1, 1, 1], "hard": [0, 1, 0, 0]}
+    for task, changes in answers.items():
+        documents = [(shouting_document(chance)[0], changes) for _ in range(60)]
+        write_labelled(tmp_path / "pan" / task / "train", documents)
+    recipe = edited_recipe("pan_style", "fast", tmp_path, batch_units=60, rounds=1, held_out=0.2)
+    train(recipe, [tmp_path / "pan"], tmp_path / "model")
+    for task in answers:
+        write_labelled(tmp_path / "in" / task, [(DOCUMENT, None)])
+    assert main(flags(tmp_path / "in", tmp_path / "out", tmp_path / "model")) == 0
+    for task, changes in answers.items():
+        solution = tmp_path / "out" / task / "solution-problem-0.json"
+        assert json.loads(solution.read_text()) == {"changes": changes}
+    detector = Detector.load(tmp_path / "model")
+    assert detector.predict([DOCUMENT], task="medium") == detector.predict([DOCUMENT])
 
 
 def test_assembled_documents_keep_held_out_authors_apart(tmp_path):
