@@ -75,7 +75,7 @@ def _read_bert(bert: Any, present: Any, settings: dict[str, Any]) -> tuple[Any, 
     width, dropout = settings["width"], 2 * settings["dropout"]
     by_layer = ops.unstack(bert, bert.shape[2], 2)
     centred = [vectors - _mean(vectors, present, 1) for vectors in by_layer]
-    flat = ops.concatenate(by_layer, -1)
+    flat = layers.Reshape((-1, bert.shape[2] * bert.shape[3]))(bert)  # OpenVINO fails on rejoining `by_layer`
     related = [4 * _cosines(vectors) for vectors in by_layer + centred * settings["context"]]
     related += _learned_cosines(flat, 2 * width, dropout, "meaning")
     meaning = layers.Dense(width, "gelu", name="meaning")(layers.Dropout(dropout)(flat))
