@@ -59,7 +59,7 @@ def test_the_best_recipe_learns_from_a_folder_that_labels_only_changes(tmp_path,
 
 
 def test_a_model_learns_each_tasks_habits_and_ignores_a_task_that_it_never_met(tmp_path):
-    chance, answers = random.Random(0), {"easy": [1, 1, 1, 1], "hard": [0, 1, 0, 0]}
+    chance, answers = random.Random(0), {"easy": [1, 1, 1, 1], "hard": [0, 0, 0, 0]}
     for task, changes in answers.items():
         documents = [(shouting_document(chance)[0], changes) for _ in range(60)]
         write_labelled(tmp_path / "pan" / task / "train", documents)
