@@ -51,10 +51,11 @@ test: $(INSTALLED) ## run the tests that need no Docker  [ARGS=pytest options]
 test-install: $(INSTALLED) ## install from a wheel and from the last commit's git URL, and predict elsewhere
 	$(BIN)/python -m pytest -m install tests/packaging $(ARGS)
 
-lint: $(INSTALLED) ## check with ruff and mypy
+lint: $(INSTALLED) ## check with ruff, mypy and import-linter
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 images: ## build the images pan-verify and pan-style  [SYSTEM= MODEL=NAME|DIR BASE_IMAGE= BUILD_ARGS=]
 	$(PYTHON) -m tools.images $(call flag,--system,SYSTEM) $(image_flags)

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from importlib.metadata import distributions
 from pathlib import Path
 
-from benchmarks import encoder, samples
+from benchmarks import samples
 from benchmarks.sections import SECTIONS, SPEED_TARGETS, Subject
 from benchmarks.table import HEADER, Row
-from pan_common.cli import path
-from pan_common.errors import PanError
-from pan_common.hardware import cores
+from pan_common.cli.flags import path
+from pan_common.io.errors import PanError
+from pan_common.runtime.hardware import cores
 
 MODELS = ("peng21", "bbcg", "best", "fast")
 
@@ -36,12 +36,15 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     add("--documents", type=positive, default=200, help="size of the style sample (default: 200)")
     add("--units", type=positive, default=200, help="`length` runs this many and ten times (default: 200)")
     add("--inputs", type=positive, default=300, help="texts that `encoder` encodes (default: 300)")
-    add("--torch-python", type=path, metavar="FILE", help="a Python with torch and transformers")
+    add(
+        "--torch-python",
+        type=path,
+        metavar="FILE",
+        help="a Python with torch and transformers, for `encoder`",
+    )
     options = parser.parse_args(argv)
     if not options.verify_data and not options.style_data:
         parser.error("name the problems to measure on: VERIFY_DATA=DIR, STYLE_DATA=DIR or both")
-    if "encoder" in options.sections and not options.torch_python:
-        parser.error("the encoder section needs --torch-python")
     return options
 
 
@@ -66,8 +69,10 @@ def measure(options: argparse.Namespace, work: Path) -> Iterator[Row]:
             yield from section(subject)
     # Last, because it swells this process, and a child's peak memory starts from its parent's.
     if "encoder" in options.sections:
+        from benchmarks import encoder
+
         texts = samples.shuffled([text for each in drawn.values() for text in each.texts])
-        yield encoder.against_torch(texts[: options.inputs], options.torch_python, work)
+        yield from encoder.rows(texts[: options.inputs], options.torch_python, work)
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.samples import Sample
-from pan_common.errors import PanError
+from pan_common.io.errors import PanError
 
 TUNED, REFERENCE = "auto", "keras"
 BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024

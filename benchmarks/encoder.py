@@ -1,33 +1,53 @@
-"""The tuned encoder against transformers on PyTorch in bfloat16, on the very same batches."""
+"""The tuned encoder against other ways to run BERT, on the very same batches."""
 
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.table import Row
-from pan_common.errors import PanError
+from pan_common.encoder.encoder import Encoder
+from pan_common.encoder.source import EncoderSource
+from pan_common.io.errors import PanError
+from pan_common.runtime.choice import Forward, choose_runtime
+from pan_common.runtime.hardware import cores
+from pan_verify.networks.registry import NETWORKS
+
+Batches = list[dict[str, np.ndarray]]
 
 
-def against_torch(texts: Sequence[str], torch_python: Path, work: Path) -> Row:
-    import numpy as np
-
-    from pan_common.encoder import Encoder
-    from pan_common.encoder_source import EncoderSource
-    from pan_common.hardware import cores
-    from pan_common.recipes import load_recipe
-    from pan_common.runtime import choose_runtime
-
-    # The whole of BERT, in the precision that peng21 runs in.
-    settings = load_recipe("pan_verify", "peng21")["encoder"] | {"layers": [12], "pooling": "cls"}
-    source = EncoderSource.of(settings, None)
-    encoder = Encoder(source, choose_runtime("auto"))
+def rows(texts: Sequence[str], torch_python: Path | None, work: Path) -> Iterator[Row]:
+    settings = NETWORKS.read_recipe("peng21").recipe.encoder  # the whole of BERT, in int8
+    assert settings
+    encoder = Encoder(EncoderSource.of(settings), choose_runtime("auto"))
     batches = [batch for _, batch in encoder.batches(encoder.tokenizer.pack(texts))]
+    ours, seconds = _timed(encoder.forward, batches)
+    yield _against_general_export(encoder.source, batches, seconds)
+    if torch_python:
+        yield _against_torch(encoder.source, batches, ours, seconds, torch_python, work)
+
+
+def _timed(forward: Forward, batches: Batches) -> tuple[np.ndarray, float]:
     for _ in range(2):  # the first pass prepares kernels for each shape
         started = time.perf_counter()
-        ours = np.concatenate([encoder.network(batch) for batch in batches])
-        seconds = time.perf_counter() - started
+        vectors = np.concatenate([forward(batch) for batch in batches])
+    return vectors, time.perf_counter() - started
 
+
+def _against_general_export(source: EncoderSource, batches: Batches, seconds: float) -> Row:
+    from pan_common.encoder.bert import build_bert
+    from pan_common.runtime.openvino_backend import compile_network, from_keras
+
+    _, general = _timed(compile_network(from_keras(build_bert(source)), allow_bfloat16=True), batches)
+    both = f"{seconds:.1f} s, {general:.1f} s"
+    return Row("encoder: speed against keras-nlp's BERT as Keras exports it", both, general / seconds, "×")
+
+
+def _against_torch(
+    source: EncoderSource, batches: Batches, ours: np.ndarray, seconds: float, torch_python: Path, work: Path
+) -> Row:
     given, returned = work / "batches.npz", work / "torch.npz"
     np.savez(given, *([b["token_ids"], b["segment_ids"], b["padding_mask"]] for b in batches))
     script = Path(__file__).with_name("torch_encoder.py")

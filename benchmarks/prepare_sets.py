@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from pan_style.assembly import assemble, cut_passages
-from pan_verify.pan_files import labelled_pairs
+from pan_style.data.assembly import assemble, cut_passages
+from pan_verify.data.discovery import labelled_pairs
 
 
 def split_pan24(source: Path, output: Path) -> None:

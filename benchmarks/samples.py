@@ -8,9 +8,9 @@ from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
 
-from pan_common.errors import UsageError
-from pan_style.pan_files import labelled_documents
-from pan_verify.pan_files import labelled_pairs
+from pan_common.io.errors import UsageError
+from pan_style.data.corpora import labelled_documents
+from pan_verify.data.discovery import labelled_pairs
 
 SEED = 0
 

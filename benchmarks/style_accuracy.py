@@ -9,9 +9,9 @@ import numpy as np
 
 from benchmarks.intervals import calibration_error, print_row, with_interval
 from pan_style import Analysis, Detector
-from pan_style.decoding import greedy_authors
-from pan_style.measures import macro_f1
-from pan_style.pan_files import LabelledDocument, labelled_documents
+from pan_style.data.corpora import LabelledDocument, labelled_documents
+from pan_style.data.macro_f1 import macro_f1
+from pan_style.networks.decoding.greedy import greedy_authors
 
 COLUMNS = "Set", "Macro F1", "Calibration error", "Lone authors split", "F1 without global decoding"
 

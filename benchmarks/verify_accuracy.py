@@ -9,9 +9,11 @@ from scipy.special import expit, logit
 
 from benchmarks.intervals import print_row, with_interval
 from pan_verify import Verifier
-from pan_verify.calibration import Calibration, calibration_weights, fit_line
-from pan_verify.measures import auc, cllr, score
-from pan_verify.pan_files import LabelledPair, labelled_pairs
+from pan_verify.data.corpora import LabelledPair
+from pan_verify.data.discovery import labelled_pairs
+from pan_verify.evaluation.calibration_fitting import calibration_weights, fit_line
+from pan_verify.evaluation.measures import auc, cllr, score
+from pan_verify.networks.calibration import Calibration
 
 COLUMNS = "Set", "Characters", "Overall", "AUC", "Cllr", "Unanswered", "Wrongly same", "Recalibrated"
 

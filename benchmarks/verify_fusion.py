@@ -11,9 +11,9 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 from benchmarks.intervals import print_row
 from benchmarks.verify_accuracy import author_groups
 from pan_verify import Verifier
-from pan_verify.evaluate import score_files
-from pan_verify.measures import auc, cllr
-from pan_verify.pan_files import labelled_pairs
+from pan_verify.data.discovery import labelled_pairs
+from pan_verify.evaluation.measures import auc, cllr
+from pan_verify.evaluation.scoring import score_files
 
 
 def main(argv: list[str] | None = None) -> None:

@@ -18,9 +18,9 @@ WIDTH, DEPTH = 16, 2
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_cache(tmp_path_factory):
-    """Tests neither read nor fill the user's cache of exports."""
+    """Tests neither read nor fill the user's cache of exports. CI names one that its other steps use too."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PAN_CACHE", str(tmp_path_factory.mktemp("exports")))
+        patch.setenv("PAN_CACHE", os.environ.get("PAN_TEST_CACHE") or str(tmp_path_factory.mktemp("exports")))
         patch.delenv("PAN_MODEL", raising=False)
         yield
 
@@ -149,7 +149,7 @@ def style_corpus(tmp_path_factory):
 @pytest.fixture(scope="session")
 def toy_verifier(tmp_path_factory, tiny_encoder, verify_corpus):
     """The folder of a peng21 that was trained in both stages."""
-    from pan_verify.training import train
+    from pan_verify.commands.train import train
 
     folder = tmp_path_factory.mktemp("models") / "toy"
     train("toy", [verify_corpus], folder, tiny_encoder)
@@ -159,7 +159,7 @@ def toy_verifier(tmp_path_factory, tiny_encoder, verify_corpus):
 @pytest.fixture(scope="session")
 def toy_detector(tmp_path_factory, tiny_encoder, style_corpus):
     """The folder of a BBCG that was trained whole."""
-    from pan_style.training import train
+    from pan_style.commands.train import train
 
     folder = tmp_path_factory.mktemp("models") / "toy"
     train("toy", [style_corpus], folder, tiny_encoder)

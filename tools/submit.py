@@ -16,7 +16,7 @@ from typing import Any
 
 from tira.local_execution_integration import LocalExecutionIntegration
 
-from pan_common.errors import PanError
+from pan_common.io.errors import PanError
 from tools import images, tira_output, tira_rules
 from tools.images import ROOT, Build, Refusal
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from tira.check_format import check_format
 
-from pan_common.inputs import some_of
-from pan_style import layouts
-from pan_style import pan_files as style_files
-from pan_verify import pan_files as verify_files
+from pan_common.io.inputs import some_of
+from pan_style.data import layouts
+from pan_style.data import problems as style_files
+from pan_verify.data import discovery as verify_files
 from tools.images import Refusal
 
 

@@ -1,1 +1,3 @@
 """What pan_verify and pan_style share. Nothing here is public API."""
+
+DISTRIBUTION = "pan-authorship"

@@ -1,13 +1,5 @@
-"""Failures that a command reports in one message, never as a traceback."""
+"""The exceptions' path in release 0.1, which programs may use. pan_verify and pan_style export them too."""
 
+from pan_common.io.errors import PanError, UsageError
 
-class PanError(Exception):
-    """The run failed."""
-
-    exit_status = 1
-
-
-class UsageError(PanError):
-    """Wrong usage, or no usable input."""
-
-    exit_status = 2
+__all__ = ["PanError", "UsageError"]

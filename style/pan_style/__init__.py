@@ -3,12 +3,13 @@
 import logging
 from typing import TYPE_CHECKING, Any
 
+from pan_common.io.errors import LimitError, PanError, UsageError
 from pan_style.results import Analysis
 
 if TYPE_CHECKING:
     from pan_style.detector import Detector
 
-__all__ = ["Analysis", "Detector"]
+__all__ = ["Analysis", "Detector", "LimitError", "PanError", "UsageError"]
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())
 

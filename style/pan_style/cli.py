@@ -3,11 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from pan_common.cli import Parser, add_json_flag, add_report_flag, path
+from pan_common.cli.flags import add_json_flag, add_report_flag, path
+from pan_common.cli.parser import Parser
 
 
 def _predict(arguments: Namespace) -> int:
-    from pan_style.predict import run
+    from pan_style.commands.predict import run
 
     return run(
         arguments.input,
@@ -20,20 +21,20 @@ def _predict(arguments: Namespace) -> int:
 
 
 def _train(arguments: Namespace) -> int:
-    from pan_style.training import train
+    from pan_style.commands.train import train
 
     train(arguments.recipe, arguments.input, arguments.output, arguments.encoder)
     return 0
 
 
 def _evaluate(arguments: Namespace) -> int:
-    from pan_style.evaluate import run
+    from pan_style.commands.evaluate import run
 
     return run(arguments.truth, arguments.predictions, arguments.output, arguments.edition, arguments.report)
 
 
 def _inspect(arguments: Namespace) -> int:
-    from pan_style.inspection import run
+    from pan_style.commands.inspect import run
 
     return run(
         arguments.file, arguments.unit, arguments.model, arguments.runtime, arguments.json, arguments.report
@@ -54,11 +55,11 @@ def build_parser() -> Parser:
     parser = Parser(
         "pan-style",
         "Where does a document's author change? With no command, answers PAN's style change problems.",
-        "best, fast, bbcg",
+        "pan_style",
         _predict,
     )
     _add_edition_flag(parser.top)
-    parser.add_train("best, fast, bbcg, paper, toy", _train)
+    parser.add_train(_train)
 
     evaluate = parser.add_command("evaluate", "score solutions with PAN's measures", _evaluate)
     add = evaluate.add_argument

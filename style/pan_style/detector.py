@@ -1,37 +1,49 @@
 """The Python API of style change detection."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from pan_common import limits
-from pan_common.errors import UsageError
-from pan_common.model_folder import ModelFolder
-from pan_common.runtime import Runtime, choose_runtime
-from pan_style.bbcg import Bbcg
-from pan_style.document_model import DocumentModel
-from pan_style.layouts import TASKS
-from pan_style.pan_files import split_units
+from pan_common.artifacts.model_folder import ModelFolder
+from pan_common.io import limits
+from pan_common.io.arguments import is_table, items_of, wrong_type
+from pan_common.io.errors import UsageError
+from pan_common.runtime.choice import choose_runtime
+from pan_style.data.layouts import TASKS
+from pan_style.data.problems import split_units
+from pan_style.networks.registry import NETWORKS
 from pan_style.results import Analysis
 
 _UNITS_AT_ONCE = 1000
+_CALL = "Call predict([document, ...]), with a list even for one. A document is a list of paragraphs."
+_CALL_WITH_DICT = "Call predict(documents.values())."
+_CALL_WITH_TABLE = 'Call predict(frame["text"]), with one paragraph on each line of a text.'
+_MAX_AUTHORS_CALL = 'Call predict(documents, max_authors=5, task="easy"); either may be None.'
+_SIMILARITY_CALL = "Call similarity(paragraphs, size=120)."
 
 
 class Detector:
     """Finds where the author changes inside a document. Make one with `Detector.load`."""
 
-    def __init__(self, model: ModelFolder, runtime: Runtime) -> None:
+    def __init__(self, model: ModelFolder, runtime: str) -> None:
+        chosen = choose_runtime(runtime)
         self.folder = model.path
-        self.name = model.path.absolute().name
-        self.fingerprint = f"{model.fingerprint} {runtime.value}"
-        self._model = (Bbcg if model.recipe["network"] == "bbcg" else DocumentModel)(model, runtime)
+        self.name = model.path.name
+        self.fingerprint = f"{model.fingerprint} {chosen.value}"
+        self._saved, self._runtime = model, runtime
+        self._model = NETWORKS.load(model, chosen)
+
+    def __reduce__(self) -> tuple[type["Detector"], tuple[ModelFolder, str]]:
+        """A compiled network cannot be pickled, so a copy compiles its own from the weights."""
+        return type(self), (self._saved, self._runtime)
 
     @classmethod
     def load(cls, model: str | Path | None = None, runtime: str = "auto") -> "Detector":
         """`model` is best (the default), fast, bbcg or a folder; `runtime` is auto, keras or openvino."""
-        return cls(ModelFolder.open("pan_style", model), choose_runtime(runtime))
+        return cls(ModelFolder.open("pan_style", model), runtime)
 
     def predict(
         self,
@@ -44,12 +56,10 @@ class Detector:
         With `max_authors=None`, authors are not numbered, which is quicker.
         `task` says that the documents are PAN's: dataset1 to dataset3 of 2022, or easy, medium or hard."""
         _check_task(task)
-        if isinstance(documents, str):
-            raise UsageError("predict takes several documents. For one, call predict([document]).")
-        if max_authors is not None and max_authors < 2:
-            raise UsageError(f"max_authors must be at least 2, or None, not {max_authors}.")
+        if max_authors is not None:
+            _check_count("max_authors", max_authors, 2, _MAX_AUTHORS_CALL)
         analyses = []
-        for group in _groups(map(_units, documents)):
+        for group in _groups(_documents(documents)):
             judged = [units for units in group if len(units) > 1]
             found = iter(self._model.analyse(judged, max_authors, task) if judged else [])
             analyses += [
@@ -63,7 +73,8 @@ class Detector:
         """For each two units, the probability of one author. A document of more than `size` units is cut
         into that many equal blocks, each shown by its longest unit."""
         _check_task(task)
-        units = _units(document)
+        _check_count("size", size, 1, _SIMILARITY_CALL)
+        units = _units(document, _SIMILARITY_CALL)
         if len(units) < 2:
             return np.ones((len(units), len(units)))
         blocks = np.array_split(np.arange(len(units)), min(size, len(units)))
@@ -76,10 +87,34 @@ def _check_task(task: str | None) -> None:
         raise UsageError(f"task must be one of {', '.join(TASKS)}, or None, not {task!r}.")
 
 
-def _units(document: str | Iterable[str]) -> list[str]:
-    units = split_units(document) if isinstance(document, str) else list(document)
+def _check_count(name: str, value: object, least: int, call: str) -> None:
+    if not isinstance(value, int | np.integer):
+        raise wrong_type(value, f"{name} must be a whole number", call)
+    if value < least:
+        raise UsageError(f"{name} must be at least {least}, not {value}.")
+
+
+def _documents(given: object) -> Iterator[list[str]]:
+    call = _CALL_WITH_TABLE if is_table(given) else _CALL_WITH_DICT if isinstance(given, Mapping) else _CALL
+    count = one_line_strings = 0
+    for document in items_of(given, "Expected a list of documents", call):
+        units = _units(document, _CALL)
+        count += 1
+        one_line_strings += isinstance(document, str) and len(units) < 2
+        yield units
+    if one_line_strings > max(count / 2, 1):
+        warnings.warn(
+            f"{one_line_strings} of these {count} documents are strings of one line, which have no boundary "
+            "to judge. If they are the paragraphs of one document, call predict([paragraphs]).",
+            stacklevel=4,  # past _groups and predict
+        )
+
+
+def _units(document: object, call: str) -> list[str]:
+    wanted = "A document must be a string or a list of strings"
+    units = split_units(document) if isinstance(document, str) else list(items_of(document, wanted, call))
     if wrong := [unit for unit in units if not isinstance(unit, str)]:
-        raise UsageError(f"A document's units must be strings, not {type(wrong[0]).__name__}.")
+        raise wrong_type(wrong[0], "A document's units must be strings", call)
     limits.check_units(len(units))
     limits.check(sum(map(len, units)), limits.MAX_TEXT_CHARACTERS, "characters")
     return units

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import shutil
 import signal
 import subprocess
@@ -13,10 +14,11 @@ from pathlib import Path
 import pytest
 
 import pan_style.cli
+import pan_style.reproduce
 import pan_verify.cli
-from pan_common.cli import Parser
-from pan_common.errors import PanError, UsageError
-from pan_common.progress import progress
+from pan_common.cli.parser import Parser
+from pan_common.io.errors import PanError, UsageError
+from pan_common.io.progress import progress
 
 HEAVY = {
     "numpy",
@@ -38,12 +40,12 @@ def program(body):
     """The command line of a process that runs `body` as its command."""
     source = (
         "import logging, signal, sys, time\n"
-        "from pan_common import progress\n"
-        "from pan_common.cli import Parser\n"
+        "from pan_common.io import progress\n"
+        "from pan_common.cli.parser import Parser\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "log = logging.getLogger('pan_verify.test')\n"
         f"def command(arguments):\n    {body}\n    return 0\n"
-        "sys.exit(Parser('pan', '', '', command).main([]))"
+        "sys.exit(Parser('pan', '', 'pan_verify', command).main([]))"
     )
     return [sys.executable, "-c", source]
 
@@ -84,6 +86,35 @@ def test_wrong_usage_exits_2(main, argv, message, capsys):
     assert message in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(
+    ("main", "argv"),
+    [
+        (pan_verify.cli.main, ["--\x1b[2J"]),
+        (pan_verify.cli.main, ["compare", "a", "b", "\x1b]0;title\x07"]),
+        (pan_style.cli.main, ["inspect", "a", "--json=\x9b2J", "\x1b[2J"]),
+        (pan_style.cli.main, ["train", "--recipe", "\x1b[2J", "-i", "a", "-o", "b"]),
+        (pan_style.reproduce.main, ["\x1b[2J"]),
+    ],
+)
+def test_escape_codes_in_an_argument_do_not_reach_the_screen(main, argv, capsys):
+    assert main(argv) == 2
+    shown = capsys.readouterr().err
+    assert "error: " in shown and shown.replace("\n", "").isprintable()
+
+
+@pytest.mark.parametrize(("cli", "system"), [(pan_verify.cli, "verify"), (pan_style.cli, "style")])
+def test_the_help_offers_what_is_shipped_and_nothing_else(cli, system, capsys):
+    def offered(argv, between):
+        assert cli.main([*argv, "--help"]) == 0
+        return re.search(between, " ".join(capsys.readouterr().out.split()))[1].split(", ")
+
+    checkout = Path(__file__).parents[2]
+    recipes = sorted(file.stem for file in checkout.glob(f"{system}/*/recipes/*.toml"))
+    assert offered(["train"], r"FILE ([\w, -]+) or a TOML file") == recipes
+    models = sorted(folder.name for folder in (checkout / "models" / system).iterdir())
+    assert offered([], r"NAME\|DIR ([\w, -]+) or a model folder") == models
+
+
 @pytest.mark.parametrize("cli", [pan_verify.cli, pan_style.cli])
 def test_defaults_and_repeated_training_inputs(cli):
     arguments = cli.build_parser().parse([])
@@ -109,7 +140,7 @@ def test_a_failure_is_one_line_and_a_status(error, status, message, capsys):
     def fail(arguments):
         raise error
 
-    assert Parser("pan", "", "", fail).main([]) == status
+    assert Parser("pan", "", "pan_verify", fail).main([]) == status
     assert capsys.readouterr() == ("", f"pan: error: {message}\n")
 
 
@@ -176,21 +207,22 @@ def test_a_terminal_gets_a_bar():
     terminal, screen = pty.openpty()
     termios.tcsetwinsize(screen, (24, 100))
     subprocess.run(
-        program("list(progress.progress('abc', 5, 'answering', 'pairs', 2))"), stderr=screen, check=True
+        program("list(progress.progress('abc', 5, 'a\\x1b[2J', 'pairs', 2))"), stderr=screen, check=True
     )
     os.close(screen)
     with os.fdopen(terminal, "rb", buffering=0) as shown:
-        assert b"2/5 [00:00<" in shown.read(4096)
+        bar = shown.read(4096)
+    assert b"2/5 [00:00<" in bar and b"\x1b[2J" not in bar  # a label may hold a file's name
 
 
 def test_a_log_gets_occasional_lines_and_the_python_api_none(capsys, monkeypatch):
     def count(arguments=None):
         return sum(progress([0, 0], 5, "answering", "pairs", done=3))
 
-    Parser("pan", "", "", count).main([])
+    Parser("pan", "", "pan_verify", count).main([])
     assert capsys.readouterr().err == ""
-    monkeypatch.setattr("pan_common.progress.SECONDS_BETWEEN_LINES", 0)
-    Parser("pan", "", "", count).main([])
+    monkeypatch.setattr("pan_common.io.progress.SECONDS_BETWEEN_LINES", 0)
+    Parser("pan", "", "pan_verify", count).main([])
     assert capsys.readouterr().err.splitlines()[-1] == "pan: answering: 5 of 5 pairs, about 0:00:00 left"
     count()
     assert capsys.readouterr().err == ""

@@ -17,8 +17,7 @@ import pytest
 
 import pan_style.cli
 import pan_verify.cli
-from pan_common.cluster import staying_on_this_machine
-from pan_common.signals import keeping_handlers
+from pan_common.process import keeping_signal_handlers, ray_on_loopback
 from run_inputs import CHECKOUT, contents, flags, pairs, start, write_documents, write_pairs
 
 needs_ray = pytest.mark.skipif(not find_spec("ray"), reason="the ray extra is not installed")
@@ -36,7 +35,7 @@ def ray_folder():
 
 @pytest.fixture
 def cluster(ray_folder):
-    with keeping_handlers(), staying_on_this_machine():
+    with keeping_signal_handlers(), ray_on_loopback():
         from ray.cluster_utils import Cluster
 
         nodes = Cluster()

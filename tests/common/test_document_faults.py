@@ -5,9 +5,9 @@ from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
 from essays import essay, save_docx, save_pdf
-from pan_common import limits
 from pan_common.documents import read_document, sizes
-from pan_common.errors import UsageError
+from pan_common.io import limits
+from pan_common.io.errors import UsageError
 
 ESSAY = essay("formal-walking")
 

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from reportlab.pdfgen.canvas import Canvas
 
 from essays import essay, save_docx, save_markdown, save_pdf, save_text
-from pan_common.documents import read_document, sentences
+from pan_common.documents import read_document
 from pan_common.documents.plain import text_blocks
+from pan_common.text.sentences import sentences
 
 ESSAY = essay("formal-walking") + essay("chatty-bread") + essay("formal-letters")
 WAYS_TO_SAVE = {

@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pan_common.encoder import Encoder
-from pan_common.encoder_source import EncoderSource
-from pan_common.recipes import load_recipe
-from pan_common.runtime import Runtime, choose_runtime
-from pan_common.tokenizer import Tokenizer, pad
+from pan_common.encoder.encoder import Encoder
+from pan_common.encoder.source import EncoderSource
+from pan_common.encoder.tokenizer import Tokenizer, pad
+from pan_common.runtime.choice import Runtime, choose_runtime
+from recipes import load_recipe
 from run_inputs import SENTENCES
 
 CLS, SEP = 101, 102
@@ -19,7 +19,7 @@ needs_openvino = pytest.mark.skipif(choose_runtime("auto") is not Runtime.OPENVI
 
 @pytest.fixture(scope="module")
 def tokenizer():
-    return Tokenizer(EncoderSource.of(load_recipe("pan_verify", "paper")["encoder"], None).folder)
+    return Tokenizer(EncoderSource.of(load_recipe("pan_verify", "paper").encoder).folder)
 
 
 def tiny(folder, pooling):
@@ -59,8 +59,8 @@ def test_tuned_runtimes_give_the_references_vectors(tiny_encoder, pooling, runti
 @needs_openvino
 def test_each_distinct_input_is_encoded_once_and_barely_padded(tiny_encoder):
     encoder, masks = Encoder(tiny(tiny_encoder, "mean"), Runtime.OPENVINO), []
-    network = encoder.network
-    encoder.network = lambda batch: masks.extend(batch["padding_mask"]) or network(batch)
+    network = encoder.forward
+    encoder.forward = lambda batch: masks.extend(batch["padding_mask"]) or network(batch)
     vectors = encoder.encode(TEXTS * 2)
     assert len(masks) == len(TEXTS)
     assert max(len(mask) - mask.sum() for mask in masks) < 8
@@ -84,9 +84,34 @@ def test_an_export_is_reused_and_a_damaged_one_is_made_again(tiny_encoder, tmp_p
 
 
 @needs_openvino
+def test_an_export_is_made_again_when_its_code_changes(tmp_path, monkeypatch):
+    from pan_common.runtime import exports
+    from pan_common.runtime.openvino_backend import ov
+
+    (tmp_path / "a_network").mkdir()
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("PAN_CACHE", str(tmp_path / "cache"))
+
+    def exported(weights, code, width):
+        (tmp_path / "a_network/__init__.py").write_text(code)
+        exports._source_digest.cache_clear()  # as in a new process
+        x = ov.opset13.parameter([width], np.float32)
+        return (
+            exports.cached(weights, ["a_network"], lambda: ov.Model([ov.opset13.relu(x)], [x]))
+            .input()
+            .shape[0]
+        )
+
+    assert exported("w", "SCALE = 1", 1) == exported("w", "SCALE = 1", 2) == 1
+    assert exported("w", "SCALE = 2", 3) == 3
+    assert exported("other", "SCALE = 2", 4) == 4
+    assert sorted(file.suffix for file in (tmp_path / "cache").iterdir()) == [".bin"] * 3 + [".xml"] * 3
+
+
+@needs_openvino
 @pytest.mark.slow
 def test_int8_stays_near_the_reference_on_this_processor():
-    source = EncoderSource.of(load_recipe("pan_verify", "best")["encoder"], None)
+    source = EncoderSource.of(load_recipe("pan_verify", "best").encoder)
     exact, rounded = (
         np.array(Encoder(source, runtime).encode(SENTENCES[0][:12]))
         for runtime in (Runtime.REFERENCE, Runtime.OPENVINO)

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from operator import length_hint
 
 import numpy as np
 import pytest
@@ -7,10 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from safetensors.numpy import load_file
 
-from pan_common import fitting
-from pan_common.backend import keras
-from pan_common.batch_order import BatchOrder
-from pan_common.feature_cache import cache_rows
+from pan_common.runtime.keras_backend import keras
+from pan_common.runtime.prefetch import prefetched
+from pan_common.training import fitting
+from pan_common.training.batch_order import BatchOrder
+from pan_common.training.feature_cache import cache_rows
 from recipes import edited_recipe
 
 
@@ -77,18 +79,18 @@ logging.getLogger("pan_common").addHandler(logging.StreamHandler(sys.stdout))
 logging.getLogger("pan_common").setLevel("INFO")
 import keras
 keras.layers.Dropout.call = lambda self, inputs, training=False: inputs
-from pan_verify.training import train
+from pan_verify.commands.train import train
 recipe, data, output, encoder = map(Path, sys.argv[1:])
 train(recipe, [data], output, encoder)
 """
 
 
 def test_two_replicas_learn_what_one_does(tmp_path, tiny_encoder, verify_corpus, monkeypatch):
-    from pan_common.backend import keras
-    from pan_common.bert import build_bert
-    from pan_common.encoder_source import EncoderSource
-    from pan_common.weights import arrays_of
-    from pan_verify.training import train
+    from pan_common.artifacts.weights import arrays_of
+    from pan_common.encoder.bert import build_bert
+    from pan_common.encoder.source import EncoderSource
+    from pan_common.runtime.keras_backend import keras
+    from pan_verify.commands.train import train
 
     # Each replica would draw its own dropout, in BERT too.
     monkeypatch.setattr(keras.layers.Dropout, "call", lambda self, inputs, training=False: inputs)
@@ -104,3 +106,13 @@ def test_two_replicas_learn_what_one_does(tmp_path, tiny_encoder, verify_corpus,
 
     one, two = movement("one"), movement("two")
     assert np.linalg.norm(one - two) < 0.1 * np.linalg.norm(one)
+
+
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(st.integers(0, 12), st.integers(1, 4))
+def test_prefetching_keeps_the_order_and_its_distance(count, ahead):
+    items = iter(range(count))
+    for taken, result in enumerate(prefetched(str, items, ahead), 1):
+        assert result == str(taken - 1)
+        assert length_hint(items) == max(count - taken - ahead, 0)
+    assert list(prefetched(str, range(count), ahead)) == list(map(str, range(count)))

@@ -2,18 +2,26 @@
 
 import json
 import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import time
 import tracemalloc
 import zipfile
 
+import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pan_common import limits
-from pan_common.errors import PanError, UsageError
-from pan_common.files import write_atomically
-from pan_common.inputs import FaultError, listing, nothing_found, open_input, read_text
-from pan_common.records import parse_object, read_lines
+from pan_common.io import limits
+from pan_common.io.author_texts import AuthorText, read_author_texts
+from pan_common.io.errors import PanError, UsageError
+from pan_common.io.files import write_atomically
+from pan_common.io.inputs import FaultError, listing, nothing_found, open_input, read_text
+from pan_common.io.records import parse_object, read_lines
 
 
 def make_zip(path, files, compression=zipfile.ZIP_DEFLATED):
@@ -34,6 +42,54 @@ def test_a_zip_is_unpacked_and_then_removed(tmp_path):
     with open_input(archive) as folder:
         assert ((folder / "a/é.txt").read_text(), (folder / "b/c.txt").read_text()) == ("one", "two")
     assert not folder.parent.exists()
+
+
+UNPACK_AND_WAIT = """
+import sys, time
+from pan_common.io.inputs import open_input
+with open_input(sys.argv[1]) as folder:
+    print(folder, flush=True)
+    time.sleep(600)
+"""
+
+
+@pytest.fixture
+def unpacking(tmp_path, monkeypatch):
+    """A process that has a zip open, and the temporary folder that it shares with this one."""
+    archive, temporary = make_zip(tmp_path / "in.zip", {"a.txt": "private"}), tmp_path / "tmp"
+    temporary.mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    command = [sys.executable, "-c", UNPACK_AND_WAIT, archive]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as reader:
+        try:
+            reader.stdout.readline()
+            assert len(list(temporary.rglob("a.txt"))) == 1
+            yield psutil.Process(reader.pid), temporary
+        finally:
+            reader.kill()
+
+
+def test_a_kill_while_a_zip_is_open_leaves_no_text(unpacking):
+    reader, temporary = unpacking
+    os.killpg(reader.pid, signal.SIGKILL)
+    deadline = time.monotonic() + 60
+    while list(temporary.iterdir()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_the_next_run_removes_what_a_crash_of_the_machine_left_and_nothing_else(unpacking, tmp_path):
+    reader, temporary = unpacking
+    (temporary / "pan-notes").mkdir()
+    with open_input(tmp_path):
+        assert list(temporary.rglob("a.txt"))  # still in use
+    for process in (*reader.children(), reader):
+        process.kill()
+    reader.wait(60)
+    assert list(temporary.rglob("a.txt"))
+    with open_input(tmp_path):
+        assert [path.name for path in temporary.iterdir()] == ["pan-notes"]
 
 
 @pytest.mark.parametrize("name", ["../x", "a/../../x", "..\\x", "C:\\x", "{folder}/x"])
@@ -154,3 +210,12 @@ def test_a_failed_write_keeps_the_old_file_and_leaves_nothing(tmp_path):
     for blocked in (path / "below", path.parent):
         with pytest.raises(PanError, match="cannot write"):
             write_atomically(blocked, "text")
+
+
+def test_unusable_lines_of_author_texts_are_named_and_left_out(tmp_path, caplog):
+    bad = ['{"author": null, "text": "x"}', '{"author": " ", "text": "x"}', '{"author": "a"}', "{", "[]"]
+    lines = ['{"author": 7, "text": "one"}', *bad, '{"author": "b", "work": "w", "text": "two"}']
+    (tmp_path / "texts.jsonl").write_text("\r\n".join(lines), encoding="utf-8-sig")
+    texts = list(read_author_texts(tmp_path / "texts.jsonl"))
+    assert texts == [AuthorText("7", "line 1", "one"), AuthorText("b", "w", "two")]
+    assert re.findall(r"texts.jsonl, line (\d): .*left out", caplog.text) == list("23456")

@@ -1,13 +1,15 @@
 import json
+import pickle
 import shutil
 import tomllib
 
 import pytest
 
-from pan_common.errors import PanError, UsageError
-from pan_common.model_folder import ModelFolder
-from pan_common.recipes import load_recipe, recipe_text
-from recipes import edited_recipe
+from pan_common.artifacts.model_folder import ModelFolder
+from pan_common.io.errors import PanError
+from pan_verify import Verifier
+from pinned_answers import PINNED
+from recipes import load_recipe
 
 SHIPPED = [("pan_verify", name) for name in ("best", "fast", "peng21")]
 SHIPPED += [("pan_style", name) for name in ("best", "fast", "bbcg")]
@@ -16,9 +18,8 @@ SHIPPED += [("pan_style", name) for name in ("best", "fast", "bbcg")]
 @pytest.mark.parametrize(("package", "name"), SHIPPED)
 def test_a_shipped_model_is_small_and_was_made_by_the_shipped_recipe(package, name):
     model = ModelFolder.open(package, name)
-    assert (
-        model.recipe == load_recipe(package, name) == tomllib.loads((model.path / "recipe.toml").read_text())
-    )
+    assert model.recipe == tomllib.loads((model.path / "recipe.toml").read_text())
+    assert load_recipe(package, model.path / "recipe.toml") == load_recipe(package, name)
     assert sum(file.stat().st_size for file in model.path.iterdir()) < 30e6
 
 
@@ -49,21 +50,22 @@ def test_a_damaged_or_newer_folder_says_so(tmp_path, damage, message):
         ModelFolder.open("pan_verify", folder)
 
 
-def test_a_recipe_saved_on_windows_is_the_same_recipe(tmp_path):
-    file = tmp_path / "mine.toml"
-    file.write_text(recipe_text("pan_style", "best"), encoding="utf-8-sig", newline="\r\n")
-    assert load_recipe("pan_style", file) == load_recipe("pan_style", "best")
+@pytest.mark.parametrize("package", ["pan_verify", "pan_style"])
+def test_a_shipped_name_that_hides_a_folder_says_which_was_taken(package, tmp_path, monkeypatch, caplog):
+    monkeypatch.chdir(tmp_path)
+    shipped = ModelFolder.open(package, "best")
+    assert not caplog.text
+    shutil.copytree(ModelFolder.open(package, "fast").path, tmp_path / "best")
+    assert ModelFolder.open(package, "./best").path == tmp_path / "best"
+    assert not caplog.text
+    assert ModelFolder.open(package, "best").path == shipped.path
+    assert f"taking the shipped model best, not {tmp_path / 'best'}; write ./best" in caplog.text
 
 
-@pytest.mark.parametrize(
-    ("settings", "message"),
-    [
-        ({"epochs": '"many"'}, "needs a value such as .* for training.epochs"),
-        ({"width": -1}, "negative value -1 for layers.width"),
-        ({"seed": "1\nsead = 2"}, "unknown setting sead"),
-        ({"network": '"peng21"'}, "must set network to one of bbcg, document"),
-    ],
-)
-def test_a_wrong_recipe_names_the_setting(tmp_path, settings, message):
-    with pytest.raises(UsageError, match=message):
-        load_recipe("pan_style", edited_recipe("pan_style", "best", tmp_path, **settings))
+def test_an_own_encoder_that_has_changed_is_damage(tmp_path):
+    folder = shutil.copytree(PINNED / "format-1/verify/peng21", tmp_path / "model")
+    pickled = pickle.dumps(Verifier.load(folder))
+    (folder / "encoder/tokenizer.json").write_text("{}")
+    for load in (lambda: Verifier.load(folder), lambda: pickle.loads(pickled)):
+        with pytest.raises(PanError, match=r"damaged: encoder/tokenizer\.json has changed"):
+            load()

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from pan_common.errors import PanError, UsageError
-from pan_common.reproduction import Record
-from pan_style import reproduce as style
-from pan_verify import reproduce as verify
+from pan_common.cli.reproduction import Record
+from pan_common.io.errors import PanError, UsageError
+from pan_style.commands import reproduce as style
+from pan_verify.commands import reproduce as verify
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

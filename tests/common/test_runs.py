@@ -4,36 +4,42 @@ import errno
 import os
 import re
 import resource
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pan_common.cli import Parser
-from pan_common.errors import PanError
-from pan_common.runs import start_run
-from pan_common.tasks import System, Task
-from pan_common.workspace import WORK_FOLDER, open_workspace, writing_to
+from pan_common.batch.runs import start_run
+from pan_common.batch.tasks import System, Task
+from pan_common.batch.workspace import WORK_FOLDER, open_workspace, writing_to
+from pan_common.cli.parser import Parser
+from pan_common.io.errors import PanError
 
 ANSWERS = Path("set/answers.txt")
 NUMBERS = [str(number) for number in range(1, 11)]
 
 
 class Reciprocals:
-    """Answers a number with its reciprocal, and is interrupted when asked for `stop_at`."""
+    """Answers a number with its reciprocal, which for 1 needs no work. It is interrupted when asked for
+    `stop_at`, and runs out of memory on those that are `too_large`."""
 
-    def __init__(self, fingerprint="one", stop_at=None):
-        self.fingerprint, self.stop_at, self.asked = fingerprint, stop_at, []
+    def __init__(self, fingerprint="one", stop_at=None, too_large=()):
+        self.fingerprint, self.stop_at, self.too_large, self.asked = fingerprint, stop_at, too_large, []
 
     def predict(self, texts):
         if self.stop_at in texts:
             raise KeyboardInterrupt
+        if set(self.too_large) & set(texts):
+            raise MemoryError
         self.asked += texts
         return [1 / float(text) for text in texts]
 
 
-SYSTEM = System(lambda model, runtime: model, Reciprocals.predict, "numbers", 3, 100)
+SYSTEM = System(
+    lambda model, runtime: model, Reciprocals.predict, lambda result: result == 1, "numbers", 3, 100
+)
 
 
 def task(text):
@@ -98,7 +104,8 @@ def test_an_interrupted_run_keeps_the_earlier_answers_and_resumes(tmp_path):
     assert model.asked == NUMBERS[6:]
 
 
-def test_a_journal_cut_or_damaged_at_any_byte_gives_the_same_answers(tmp_path):
+def test_a_journal_cut_or_damaged_at_any_byte_gives_the_same_answers(tmp_path, monkeypatch):
+    monkeypatch.setattr("pan_common.process.one_blas_thread", nullcontext)  # nine tenths of the time
     expected = run(tmp_path / "plain", NUMBERS, Reciprocals())
     interrupt(tmp_path, NUMBERS, "8")
     journal = tmp_path / WORK_FOLDER / "journal"
@@ -112,14 +119,17 @@ def test_a_journal_cut_or_damaged_at_any_byte_gives_the_same_answers(tmp_path):
             assert model.asked == NUMBERS[3 * whole[:length].count(b"\n") :]
 
 
-@pytest.mark.parametrize(("texts", "fingerprint"), [(NUMBERS, "two"), (["20", *NUMBERS[1:]], "one")])
-def test_leftovers_of_another_model_or_input_are_not_used(tmp_path, texts, fingerprint):
+@pytest.mark.parametrize(
+    ("texts", "fingerprint", "asked"),
+    [(NUMBERS, "two", NUMBERS), (["20", *NUMBERS[1:]], "one", ["20", "2", "3", *NUMBERS[6:]])],
+)
+def test_leftovers_of_another_model_or_input_are_not_used(tmp_path, texts, fingerprint, asked):
     interrupt(tmp_path, NUMBERS, "8")
     (tmp_path / WORK_FOLDER / "staged").mkdir()
     (tmp_path / WORK_FOLDER / "staged" / "half-written").write_text("{")
     model = Reciprocals(fingerprint)
-    run(tmp_path, texts, model)
-    assert model.asked == texts
+    assert run(tmp_path, texts, model)[1] == " ".join(f"{text}={1 / float(text)}" for text in texts)
+    assert model.asked == asked
     assert files(tmp_path) == ["set", "set/answers.txt"]
 
 
@@ -136,6 +146,23 @@ def test_a_model_that_fails_on_everything_ends_the_run(tmp_path):
     with pytest.raises(PanError, match="failed on every problem"):
         run(tmp_path, ["0"] * 10, Reciprocals())
     assert files(tmp_path) == []
+
+
+@pytest.mark.parametrize("texts", [["2"], ["2", "4"], ["1", "2", ""], ["1", "1", "1", "4"]])
+def test_a_model_that_fails_on_all_of_a_small_input_leaves_the_earlier_answers(tmp_path, texts):
+    earlier = run(tmp_path, texts, Reciprocals())[1]
+    with pytest.raises(PanError, match=r"failed on every problem.*out of memory"):
+        run(tmp_path, texts, Reciprocals(too_large=["2", "4"]))
+    assert (tmp_path / ANSWERS).read_text() == earlier
+    assert run(tmp_path, texts, Reciprocals())[1] == earlier
+
+
+def test_a_passing_failure_is_tried_again_and_the_work_after_it_is_kept(tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        run(tmp_path, NUMBERS, Reciprocals(stop_at="10", too_large=["5"]))
+    model = Reciprocals()
+    assert run(tmp_path, NUMBERS, model) == run(tmp_path / "plain", NUMBERS, Reciprocals())
+    assert model.asked == ["4", "5", "6", "10"]
 
 
 def test_a_second_run_into_one_folder_is_refused_and_harms_nothing(tmp_path):
@@ -195,6 +222,6 @@ def test_a_read_only_output_is_told_what_to_do():
 
 
 def test_progress_counts_whole_chunks_so_the_time_left_is_not_inflated(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("pan_common.progress.SECONDS_BETWEEN_LINES", 0)
-    Parser("pan", "", "", lambda _: run(tmp_path, NUMBERS, Reciprocals())[0]).main([])
+    monkeypatch.setattr("pan_common.io.progress.SECONDS_BETWEEN_LINES", 0)
+    Parser("pan", "", "pan_verify", lambda _: run(tmp_path, NUMBERS, Reciprocals())[0]).main([])
     assert re.findall(r"answering: (\d+) of 10", capsys.readouterr().err) == ["3", "6", "9", "10"]

@@ -2,7 +2,9 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pan_style.decoding import best_partition, cut_scores, greedy_authors, likely_partitions, one_hot_cut
+from pan_style.networks.decoding.greedy import greedy_authors
+from pan_style.networks.decoding.partitions import best_partition, likely_partitions
+from pan_style.networks.decoding.single_cut import cut_scores, one_hot_cut
 
 seeded = settings(derandomize=True, deadline=None)
 

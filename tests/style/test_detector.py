@@ -1,12 +1,14 @@
 """The shipped models, through the Python API."""
 
+import re
 import unicodedata
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from essays import essay
-from pan_common.errors import UsageError
+from pan_common.io.errors import UsageError
 from pan_style import Detector
 
 WALKING, LETTERS, BREAD = map(essay, ("formal-walking", "formal-letters", "chatty-bread"))
@@ -22,7 +24,8 @@ def test_finds_a_change_of_voice_and_leaves_one_voice_whole(detector):
     two, short, one = detector.predict(iter([WALKING + BREAD, TWO_VOICES, "\n".join(WALKING)]))
     assert two.authors == (1,) * 6 + (2,) * 7
     assert two.changes == two.single_change == (0,) * 5 + (1,) + (0,) * 6
-    assert short.single_change == (0, 0, 0, 1, 0, 0, 0)
+    assert short.authors == (1, 1, 1, 1, 2, 2, 2, 2)
+    assert short.changes == short.single_change == (0, 0, 0, 1, 0, 0, 0)
     assert not one.multi_author
 
 
@@ -55,7 +58,35 @@ def test_an_unknown_task_is_refused():
         Detector.load("fast").predict([TWO_VOICES], task="Hard")
 
 
-@pytest.mark.parametrize("documents", ["one string", [[None, "text"]]])
-def test_what_is_no_list_of_documents_is_refused(documents):
-    with pytest.raises(UsageError):
-        Detector.load("fast").predict(documents)
+@pytest.mark.parametrize(
+    ("arguments", "call"),
+    [
+        (["one string"], "predict([document, ...])"),
+        ([None], "predict([document, ...])"),
+        ([[None]], "predict([document, ...])"),
+        ([[b"one\ntwo"]], "predict([document, ...])"),
+        ([[[None, "text"]]], "predict([document, ...])"),
+        ([[{"id": 1, "text": "one\ntwo"}]], "predict([document, ...])"),
+        ([{"a.txt": WALKING}], "predict(documents.values())"),
+        ([pd.DataFrame({"text": ["one\ntwo"]})], 'predict(frame["text"])'),
+        ([[WALKING], "easy"], 'max_authors=5, task="easy"'),
+        ([[WALKING], 2.5], "max_authors=5"),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_what_is_no_list_of_documents_is_a_type_error_that_shows_the_call(arguments, call):
+    with pytest.raises(TypeError, match=re.escape(call)) as caught:
+        Detector.load("fast").predict(*arguments)
+    assert isinstance(caught.value, UsageError)
+
+
+def test_a_flat_list_of_paragraphs_gets_a_warning_at_the_callers_line():
+    with pytest.warns(UserWarning, match=re.escape("predict([paragraphs])")) as caught:
+        assert len(Detector.load("fast").predict(iter(WALKING))) == len(WALKING)
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.filterwarnings("error")
+def test_real_documents_get_no_warning_even_if_some_have_one_unit():
+    documents = ["\n".join(WALKING), "\n".join(BREAD), WALKING[0], WALKING[:1], BREAD[:1]]
+    assert [len(a.authors) for a in Detector.load("fast").predict(pd.Series(documents))] == [6, 7, 1, 1, 1]

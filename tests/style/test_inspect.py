@@ -5,12 +5,12 @@ import pytest
 
 from browser import MARKUP, opened
 from essays import EXAMPLES, essay, save_pdf
-from pan_common import limits
-from pan_common.plots import shade_paths
+from pan_common.io import limits
+from pan_common.reports.plots import shade_paths
 from pan_style import Detector
 from pan_style.cli import main
+from pan_style.inspection.stretches import Stretch, find_stretches
 from pan_style.results import Analysis
-from pan_style.stretches import Stretch, find_stretches
 
 MIXED = essay("formal-walking") + essay("chatty-bread")
 
@@ -27,6 +27,10 @@ def inspect(capsys, tmp_path):
     return run
 
 
+def spans(answer):
+    return [(stretch["author"], stretch["first"], stretch["last"]) for stretch in answer["stretches"]]
+
+
 def test_stretches_carry_the_probability_of_their_own_boundary():
     analysis = Analysis((0.1, 0.9, 0.6, 0.2), (0, 1, 1, 0), (1, 1, 2, 1, 1), (0, 1, 0, 0))
     stretches = find_stretches(analysis)
@@ -39,11 +43,18 @@ def test_finds_the_change_of_voice_as_the_python_api_does(inspect):
     (analysis,) = Detector.load("fast").predict([MIXED])
     assert answer["units"] == MIXED
     assert answer["probabilities"] == pytest.approx(analysis.probabilities)
-    assert 7 in [stretch["first"] for stretch in answer["stretches"]]
+    assert spans(answer) == [(1, 1, 6), (2, 7, 13)]
 
 
-def test_a_single_author_comes_back_as_one(inspect):
-    assert inspect(EXAMPLES / "formal-letters.txt").out.startswith("One author")
+def test_finds_three_voices_and_knows_the_first_when_it_returns(inspect):
+    answer = json.loads(inspect(EXAMPLES / "three-voices.md", "--json").out)
+    assert spans(answer) == [(1, 1, 4), (2, 5, 8), (3, 9, 11), (1, 12, 13)]
+    assert (answer["authors"], answer["limits"]) == (3, {})
+
+
+@pytest.mark.parametrize("name", ["formal-letters", "formal-walking", "chatty-bread"])
+def test_a_single_author_comes_back_as_one(inspect, name):
+    assert inspect(EXAMPLES / f"{name}.txt").out.startswith("One author")
 
 
 def test_sentences(inspect):

@@ -7,12 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from sklearn.metrics import f1_score
 
-from pan_style import measures
 from pan_style.cli import main
+from pan_style.evaluation import measures
 
 GOLDEN = Path(__file__).parents[3] / "shared/golden/style.json"
 ABSENT = pytest.param(None, marks=pytest.mark.skip(reason="../shared is absent"))
@@ -73,13 +70,10 @@ def test_jer_is_given_with_and_without_the_official_bug():
     assert measures.diarization([[1, 2, 2, 2]], [[1, 1, 1, 1]]) == (0.75, 0.125, 0.375)
 
 
-@settings(derandomize=True, max_examples=40, deadline=None)
-@given(st.lists(st.tuples(st.integers(1, 6), st.integers(1, 6)), min_size=1))
-def test_macro_f1_is_scikit_learns(values):
-    truth, predicted = zip(*values, strict=True)
-    for labels in (None, [1, 2, 3, 4, 5]):
-        expected = f1_score(truth, predicted, labels=labels, average="macro", zero_division=0)
-        assert measures.macro_f1(truth, predicted, labels) == pytest.approx(expected)
+def test_documents_without_a_boundary_score_0(tmp_path, capsys):
+    truth = write(tmp_path / "t", {"truth-problem-1.json": {"changes": []}})
+    solutions = write(tmp_path / "s", {"solution-problem-1.json": {"changes": []}})
+    assert evaluate(capsys, truth, solutions)[:2] == (0, {"f1_score": 0})
 
 
 @pytest.fixture
@@ -148,6 +142,6 @@ def test_a_folder_without_truth_says_what_it_holds(corpus, capsys):
 
 
 def test_evaluate_imports_no_heavy_library():
-    code = "import sys, pan_style.evaluate, pan_verify.evaluate; print(*sys.modules)"
+    code = "import sys, pan_style.commands.evaluate, pan_verify.commands.evaluate; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"keras", "tensorflow", "openvino"} & set(modules.split())

@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pan_common import limits
-from pan_common.errors import PanError, UsageError
-from pan_style.pan_files import LabelledDocument, find_problems, labelled_documents, split_units
+from pan_common.io import limits
+from pan_common.io.errors import PanError, UsageError
+from pan_style.data.corpora import LabelledDocument, labelled_documents
+from pan_style.data.problems import find_problems, split_units
 from pan_style.results import Analysis
 
 DATA = Path(__file__).parents[3] / "shared/data"

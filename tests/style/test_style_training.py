@@ -1,18 +1,18 @@
 import json
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from pan_common.encoder_source import EncoderSource
-from pan_common.recipes import load_recipe
-from pan_common.training_run import TrainingRun
+from pan_common.encoder.source import EncoderSource
+from pan_common.training.run import TrainingRun
 from pan_style import Detector
 from pan_style.cli import main
-from pan_style.mixture import training_windows
-from pan_style.training import train
-from pan_style.training_data import UNKNOWN, Document, pair_labels
-from recipes import edited_recipe
+from pan_style.commands.train import train
+from pan_style.data.training_corpus import UNKNOWN, Document, pair_labels, read_corpus
+from pan_style.networks.document.examples import choose_examples
+from recipes import edited_recipe, load_recipe
 from run_inputs import flags, prose
 
 DOCUMENT = [prose(random.Random(seed), 2) for seed in range(5)]
@@ -75,17 +75,19 @@ def test_a_model_learns_each_tasks_habits_and_ignores_a_task_that_it_never_met(t
     assert detector.predict([DOCUMENT], task="medium") == detector.predict([DOCUMENT])
 
 
-def test_assembled_documents_keep_held_out_authors_apart(tmp_path):
+def test_assembled_documents_keep_held_out_authors_apart_and_leave_out_bad_lines(tmp_path):
     lines = [{"author": n, "text": f"By{n} " + f"{'word ' * 20}by{n}. " * 200} for n in range(30)]
-    (tmp_path / "texts.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    nobodys = [{"author": None, "text": f"{'word ' * 20}nobody. " * 200}] * 5
+    (tmp_path / "texts.jsonl").write_text("\n".join(["{broken", *map(json.dumps, lines + nobodys)]))
     recipe = load_recipe("pan_style", "fast")
-    recipe["data"]["assembled_documents"] = 200
+    recipe = replace(recipe, data=replace(recipe.data, assembled_documents=200))
     names = {False: set(), True: set()}
-    documents = training_windows([tmp_path / "texts.jsonl"], recipe)
+    documents = choose_examples(recipe, read_corpus([tmp_path / "texts.jsonl"]))
     for document in documents:
         signed = [unit.split()[-1] for unit in document.units]
         assert list(document.changes) == [a != b for a, b in zip(signed, signed[1:], strict=False)]  # noqa: RUF007
         names[document.held_out].update(signed)
+    assert "nobody." not in names[True] | names[False]
     assert names[True] and names[False] and not names[True] & names[False]
     assert 0.2 < np.mean([not any(document.changes) for document in documents]) < 0.55
 
@@ -98,13 +100,15 @@ def test_after_two_changes_an_author_may_be_back():
 @pytest.mark.slow
 def test_the_paper_recipe_moves_all_of_the_real_bert_and_lowers_the_loss(tmp_path, style_corpus):
     from fine_tuning import assert_learned
-    from pan_style.bbcg_training import UnitPairs, fine_tune
+    from pan_style.networks import bbcg
+    from pan_style.networks.bbcg.training import fine_tune
 
     recipe = load_recipe("pan_style", "paper")
-    recipe["training"] |= {"batch_size": 2, "epochs": 5.0}
-    source = EncoderSource.of(recipe["encoder"], None)
-    run = TrainingRun(recipe, [style_corpus], tmp_path, source, False)
-    pairs = UnitPairs(run)
-    pairs.training = pairs.training[np.unique(pairs.training[:, 2], return_index=True)[1]]
-    model, _, losses = fine_tune(run, pairs)
+    recipe = replace(recipe, training=replace(recipe.training, batch_size=2, epochs=4.0))
+    source = EncoderSource.of(recipe.encoder)
+    pairs = bbcg.choose_examples(recipe, read_corpus([style_corpus]))
+    one_of_each = pairs.training[np.unique(pairs.training[:, 2], return_index=True)[1]]
+    model, _, losses = fine_tune(
+        TrainingRun(recipe, tmp_path, source, False), replace(pairs, training=one_of_each)
+    )
     assert_learned(source, model, losses)

@@ -6,10 +6,10 @@ from browser import MARKUP, opened
 from essays import EXAMPLES, essay, save_docx, save_pdf
 from pan_common.documents import Document
 from pan_verify import Verifier
+from pan_verify.casework.comparison import Comparison
+from pan_verify.casework.overlap import without_shared
 from pan_verify.cli import main
-from pan_verify.comparison import Comparison
-from pan_verify.overlap import without_shared
-from pan_verify.report_compare import Rate, error_rates, marked
+from pan_verify.reports.comparison import Rate, error_rates, marked
 from pan_verify.results import Habit, HeldOutScores, Verdict
 
 WALKING, LETTERS, BREAD = (

@@ -1,10 +1,13 @@
+import copy
 import json
+import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import cross_val_predict
+from sklearn.model_selection import cross_val_predict, cross_validate
 
 from essays import EXAMPLES
 from pan_verify.estimator import VerifierClassifier
@@ -49,3 +52,20 @@ def test_a_pair_too_short_to_judge_gets_even_odds(fitted):
 def test_one_class_is_refused():
     with pytest.raises(ValueError, match="two classes"):
         VerifierClassifier("fast").fit(PAIRS, [True] * len(PAIRS))
+
+
+def test_a_fitted_estimator_survives_pickle_and_deepcopy(fitted):
+    for twin in (pickle.loads(pickle.dumps(fitted)), copy.deepcopy(fitted)):
+        assert twin.predict_proba(PAIRS).tolist() == fitted.predict_proba(PAIRS).tolist()
+
+
+def test_estimators_come_back_fitted_from_two_processes(fitted):
+    frame = pd.DataFrame(PAIRS)
+    here, there = (cross_validate(fitted, frame, SAME, cv=2, n_jobs=n, return_estimator=True) for n in (1, 2))
+    for ours, theirs in zip(here["estimator"], there["estimator"], strict=True):
+        assert theirs.predict_proba(frame) == pytest.approx(ours.predict_proba(frame), abs=1e-4)
+
+
+def test_a_dict_of_columns_is_a_type_error(fitted):
+    with pytest.raises(TypeError, match="not dict"):
+        fitted.predict(pd.DataFrame(PAIRS).to_dict("list"))

@@ -5,8 +5,8 @@ import pytest
 
 from browser import MARKUP, opened
 from pan_verify.cli import main
-from pan_verify.measures import auc
-from pan_verify.report_evaluate import reliability, roc_points
+from pan_verify.evaluation.measures import auc
+from pan_verify.reports.evaluation import reliability, roc_points
 
 
 def evaluate(folder, rows, report="r.html"):

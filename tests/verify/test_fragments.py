@@ -3,8 +3,10 @@ import unicodedata
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pan_verify.fragments import clean, fragment_pairs, fragments
-from pan_verify.measurement import LONGEST_PASSAGE, passages
+from pan_common.text.sentences import peng21_fragments
+from pan_verify.data.cleaning import clean
+from pan_verify.networks.peng21.model import fragment_pairs
+from pan_verify.networks.profile.measurement import LONGEST_PASSAGE, passages
 
 seeded = settings(derandomize=True, deadline=None)
 PIECES = ["word", "x" * 300, "é" * 600, " ", " ", ". ", "?", '!" ', "\n", "’", "—", "<nl>"]
@@ -13,7 +15,7 @@ PIECES = ["word", "x" * 300, "é" * 600, " ", " ", ". ", "?", '!" ', "\n", "’"
 @seeded
 @given(st.lists(st.sampled_from(PIECES), max_size=80).map("".join))
 def test_fragments_fit_and_lose_only_spaces(text):
-    pieces = list(fragments(clean(text)))
+    pieces = list(peng21_fragments(clean(text)))
     assert all(0 < len(piece) <= 510 for piece in pieces)
     assert "".join(pieces).replace(" ", "") == clean(text).replace(" ", "")
 

@@ -6,14 +6,15 @@ import textwrap
 import unicodedata
 from statistics import fmean
 
+import pandas as pd
 import pytest
 from scipy.special import logit
 
 from essays import essay
-from pan_common.errors import UsageError
-from pan_common.typography import uniform
+from pan_common.io.errors import UsageError
+from pan_common.text.typography import uniform
 from pan_verify import Verifier
-from pan_verify.stylometry import occurrences
+from pan_verify.networks.profile.stylometry import occurrences
 
 WALKING, LETTERS, BREAD = (
     "\n\n".join(essay(name)) for name in ("formal-walking", "formal-letters", "chatty-bread")
@@ -80,26 +81,57 @@ def test_odd_texts_get_a_probability(verifier):
 
 
 @pytest.mark.parametrize("text", [LETTERS, BREAD], ids=["one voice", "two voices"])
-def test_removing_the_top_habits_moves_the_score_more_than_removing_others(verifier, text):
+def test_removing_the_top_habits_moves_the_score_their_way_beyond_chance(verifier, text):
     habits = [h for h in verifier.habits(WALKING, text, top=5000) if h.rates[1]]
 
     def score_without(ranked):
         """Whole words go, since the stumps of words would be new evidence."""
         gone = set()
         for habit in ranked:
-            if len(gone) < len(text) // 12:
-                gone |= {at for start, end in occurrences(habit, text) for at in range(start, end)}
+            if len(gone) >= len(text) // 12:
+                break
+            gone |= {at for start, end in occurrences(habit, text) for at in range(start, end)}
         left = [
             word[0] for word in re.finditer(r"\S+", uniform(text)) if gone.isdisjoint(range(*word.span()))
         ]
         return logit(probabilities(verifier, [(WALKING, " ".join(left))])[0])
 
-    whole, chance = score_without([]), random.Random(0)
-    by_chance = [abs(whole - score_without(chance.sample(habits, len(habits)))) for _ in range(8)]
-    assert whole - score_without([habit for habit in habits if habit.weight > 0]) > fmean(by_chance)
+    chance = random.Random(0)
+    by_chance = [score_without(chance.sample(habits, len(habits))) for _ in range(8)]
+    assert score_without([habit for habit in habits if habit.weight > 0]) < min(score_without([]), *by_chance)
+    assert score_without([habit for habit in habits if habit.weight < 0]) > fmean(by_chance)
 
 
-@pytest.mark.parametrize("pairs", [(WALKING, BREAD), [(WALKING,)], [(WALKING, None)], [(WALKING, b"bytes")]])
-def test_what_is_no_pair_of_texts_is_refused(pairs):
-    with pytest.raises(UsageError):
+@pytest.mark.parametrize(
+    ("pairs", "call"),
+    [
+        ((WALKING, BREAD), "predict([(first, second), ...])"),
+        (None, "predict([(first, second), ...])"),
+        ([(WALKING,)], "predict([(first, second), ...])"),
+        ([(WALKING, None)], "predict([(first, second), ...])"),
+        ([(WALKING, b"bytes")], "predict([(first, second), ...])"),
+        ([{"known": WALKING, "questioned": BREAD}], "predict([(first, second), ...])"),
+        ([({"a.txt": WALKING}, BREAD)], "predict([(first, second), ...])"),
+        ([(pd.DataFrame({"text": [WALKING]}), BREAD)], "predict([(first, second), ...])"),
+        ({"p1": (WALKING, BREAD)}, "predict(pairs.values())"),
+        (pd.DataFrame({"first": [WALKING], "second": [BREAD]}), 'zip(frame["first"], frame["second"])'),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_what_is_no_list_of_pairs_is_a_type_error_that_shows_the_call(pairs, call):
+    with pytest.raises(TypeError, match=re.escape(call)) as caught:
         Verifier.load("fast").predict(pairs)
+    assert isinstance(caught.value, UsageError)
+
+
+def test_the_calls_that_the_errors_show_work():
+    verifier, frame = Verifier.load("fast"), pd.DataFrame({"first": [WALKING], "second": [BREAD]})
+    expected = verifier.predict([(WALKING, BREAD)])
+    for pairs in (
+        zip(frame["first"], frame["second"], strict=True),
+        frame.itertuples(index=False),
+        frame.to_numpy(),
+        [(frame["first"], BREAD)],
+        {"p1": (WALKING, BREAD)}.values(),
+    ):
+        assert verifier.predict(pairs) == expected

@@ -87,7 +87,7 @@ def test_warnings_about_language_are_few_and_no_error(tmp_path, capsys):
 
 def test_input_and_output_are_checked_before_the_model(tmp_path, capsys, monkeypatch):
     source = tmp_path / "in"
-    monkeypatch.setattr("pan_common.runs.DEFAULT_INPUT", source)
+    monkeypatch.setattr("pan_common.cli.flags.DEFAULT_INPUT", source)
     argv = flags(source, tmp_path / "out", "no-such-model")
     assert main(argv) == 2
     assert "Name your problems with -i" in capsys.readouterr().err

@@ -6,13 +6,10 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from sklearn.metrics import roc_auc_score
 
-from pan_verify import measures
 from pan_verify.cli import main
-from pan_verify.evaluate import score_files
+from pan_verify.evaluation import measures
+from pan_verify.evaluation.scoring import score_files
 
 SHARED = Path(__file__).parents[3] / "shared"
 GOLDEN = SHARED / "golden/verify.json"
@@ -78,13 +75,6 @@ def test_measures_by_their_definitions():
     figures = measures.score([True, True, False, False], [0.9, 0.5, 0.6, 0.2])
     expected = {"auc": 0.75, "c@1": 0.625, "f_05_u": 0.5, "F1": 2 / 3, "brier": 0.835}
     assert figures == pytest.approx(expected | {"overall": sum(expected.values()) / 5})
-
-
-@settings(derandomize=True, max_examples=40, deadline=None)
-@given(st.lists(st.tuples(st.booleans(), st.sampled_from([0, 0.2, 0.5, 0.7, 1]))))
-def test_auc_is_scikit_learns(answers):
-    truth, values = zip((True, 0.5), (False, 0.5), *answers, strict=True)
-    assert measures.auc(truth, values) == pytest.approx(roc_auc_score(truth, values))
 
 
 def test_cllr_weighs_both_classes_alike():

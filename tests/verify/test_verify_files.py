@@ -7,16 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pan_common import limits
-from pan_common.errors import UsageError
-from pan_verify.pan_files import (
-    AuthorText,
-    LabelledPair,
-    Problem,
-    find_problems,
-    labelled_pairs,
-    training_corpus,
-)
+from pan_common.io import limits
+from pan_common.io.author_texts import AuthorText
+from pan_common.io.errors import UsageError
+from pan_verify.data.corpora import LabelledPair
+from pan_verify.data.discovery import find_problems, labelled_pairs, pairs_or_texts
+from pan_verify.data.problems import Problem
 
 GOOD = b'{"id": "good", "pair": ["a", "b"]}\n'
 
@@ -128,7 +124,7 @@ def test_training_files_are_matched_by_id(pairs, truth, tmp_path):
     (tmp_path / "._pairs.jsonl").write_bytes(b"\0\5")
     expected = [LabelledPair(0, ("a0",), "b0", True, ("5", "5")), LabelledPair(2, ("a2",), "b2", False, None)]
     for path in (tmp_path, tmp_path / pairs):
-        corpus = training_corpus(path)
+        corpus = pairs_or_texts(path)
         assert (list(corpus), corpus[-1], list(corpus[1:])) == (expected, expected[1], expected[1:])
 
 
@@ -146,7 +142,7 @@ def test_author_texts_are_taken_before_a_validation_folder_below(tmp_path):
     texts = [{"author": "x", "work": "w", "text": "one"}, {"author": "y"}, {"author": 2, "text": "two"}]
     write(tmp_path / "train.jsonl", *texts)
     write(tmp_path / "validation/pairs.jsonl", json.loads(GOOD))
-    assert list(training_corpus(tmp_path)) == [AuthorText("x", "w", "one"), AuthorText("2", "line 3", "two")]
+    assert list(pairs_or_texts(tmp_path)) == [AuthorText("x", "w", "one"), AuthorText("2", "line 3", "two")]
 
 
 def test_wrong_input_says_what_was_wanted_and_found(tmp_path):

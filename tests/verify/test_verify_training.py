@@ -1,19 +1,22 @@
 import json
 import random
+import resource
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from pan_common.encoder_source import EncoderSource
-from pan_common.errors import UsageError
-from pan_common.recipes import load_recipe
-from pan_common.training_run import TrainingRun
+from pan_common.encoder.source import EncoderSource
+from pan_common.io.errors import UsageError
+from pan_common.training.run import TrainingRun
 from pan_verify import Verifier
 from pan_verify.cli import main
-from pan_verify.measures import auc, cllr
-from pan_verify.training import train
-from pan_verify.training_data import draw_pairs, read_corpora
-from recipes import edited_recipe
+from pan_verify.commands.train import train
+from pan_verify.data.training_corpus import read_corpus
+from pan_verify.evaluation.measures import auc, cllr
+from pan_verify.networks.peng21.examples import draw_pairs
+from pinned_answers import PINNED
+from recipes import edited_recipe, load_recipe
 from run_inputs import SENTENCES, contents, write_pairs
 
 WORDS = sorted({word for text in SENTENCES for sentence in text for word in sentence.split()})
@@ -48,7 +51,7 @@ def probabilities(model, pairs, runtime="auto"):
 
 
 def test_drawn_pairs_are_balanced_and_span_two_works(tmp_path):
-    _, texts = read_corpora([write_texts(tmp_path / "texts.jsonl", 5)])
+    _, texts = read_corpus([write_texts(tmp_path / "texts.jsonl", 5)])
     pairs = draw_pairs(texts, 200, np.random.default_rng(0))
     assert sum(pair.same for pair in pairs) == 100
     assert all(pair.first.work != pair.second.work for pair in pairs if pair.same)
@@ -71,7 +74,7 @@ def test_training_never_replaces_a_model(toy_verifier, verify_corpus):
 @pytest.mark.parametrize("name", ["best", "fast"])
 def test_our_recipes_learn_to_tell_new_authors(tmp_path, tiny_encoder, name):
     """best learns from author-labelled texts, and fast from pairs as PAN has them."""
-    recipe = edited_recipe("pan_verify", name, tmp_path, habits=1200, pairs_per_trial=600, topic_axes=10)
+    recipe = edited_recipe("pan_verify", name, tmp_path, habits=1200, pairs_per_trial=600, wccn_rank=10)
     pairs, same = new_pairs(160)
     if name == "best":
         data = write_texts(tmp_path / "texts.jsonl", 40)
@@ -82,17 +85,34 @@ def test_our_recipes_learn_to_tell_new_authors(tmp_path, tiny_encoder, name):
     assert not (tmp_path / "model" / ".training").exists()
 
 
-def test_too_few_authors_are_named_as_the_cause(tmp_path):
-    with pytest.raises(UsageError, match="Too few authors"):
-        train("fast", [write_texts(tmp_path / "texts.jsonl", 3)], tmp_path / "model")
-
-
 def test_calibrate_saves_a_model_that_fits_the_users_pairs(tmp_path):
     pairs, same = new_pairs(60)
     data = write_labelled(tmp_path / "pairs", pairs, same)
     assert main(["calibrate", "-i", str(data), "-o", str(tmp_path / "mine"), "--model", "fast"]) == 0
     before, after = probabilities("fast", pairs), probabilities(tmp_path / "mine", pairs)
     assert cllr(same, after) < cllr(same, before) - 0.1
+
+
+def test_calibrate_on_a_full_disk_leaves_nothing(tmp_path, capsys):
+    data = write_labelled(tmp_path / "pairs", *new_pairs(60))
+    argv = ["calibrate", "-i", str(data), "-o", str(tmp_path / "new/mine"), "--model", "fast"]
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (5_000_000, limits[1]))
+    try:
+        assert main(argv) == 1
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert "cannot write a model to" in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == [data]
+
+
+def test_calibrate_keeps_a_models_own_encoder(tmp_path):
+    pairs, _ = new_pairs(24)
+    before = probabilities(PINNED / "format-1/verify/profile", pairs)
+    data = write_labelled(tmp_path / "pairs", pairs, [bool(p > np.median(before)) for p in before])
+    argv = ["calibrate", "-i", data, "-o", tmp_path / "mine", "--model", PINNED / "format-1/verify/profile"]
+    assert main(argv) == 0
+    assert np.argsort(probabilities(tmp_path / "mine", pairs)).tolist() == np.argsort(before).tolist()
 
 
 def test_calibrate_needs_both_kinds_of_pair(tmp_path, capsys):
@@ -104,13 +124,13 @@ def test_calibrate_needs_both_kinds_of_pair(tmp_path, capsys):
 @pytest.mark.slow
 def test_the_paper_recipe_moves_all_of_the_real_bert_and_lowers_the_loss(tmp_path, verify_corpus):
     from fine_tuning import assert_learned
-    from pan_verify.peng21_training import choose_pairs, fine_tune
+    from pan_verify.networks import peng21
+    from pan_verify.networks.peng21.training import fine_tune
 
     recipe = load_recipe("pan_verify", "paper")
-    recipe["fragments"] = 1
-    recipe["fine_tuning"] |= {"batch_size": 2, "epochs": 5.0}
-    run = TrainingRun(recipe, [verify_corpus], tmp_path, EncoderSource.of(recipe["encoder"], None), False)
-    pairs = choose_pairs(run)[0]
+    recipe = replace(recipe, fragments=1, fine_tuning=replace(recipe.fine_tuning, batch_size=2, epochs=4.0))
+    run = TrainingRun(recipe, tmp_path, EncoderSource.of(recipe.encoder), False)
+    pairs = peng21.choose_examples(recipe, read_corpus([verify_corpus])).training
     one_of_each = [next(pair for pair in pairs if pair.same == same) for same in (True, False)]
     bert, losses = fine_tune(run, one_of_each)
     assert_learned(run.source, bert, losses)

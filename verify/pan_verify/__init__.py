@@ -3,12 +3,13 @@
 import logging
 from typing import TYPE_CHECKING, Any
 
+from pan_common.io.errors import LimitError, PanError, UsageError
 from pan_verify.results import Verdict
 
 if TYPE_CHECKING:
     from pan_verify.verifier import Verifier
 
-__all__ = ["Verdict", "Verifier"]
+__all__ = ["LimitError", "PanError", "UsageError", "Verdict", "Verifier"]
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())
 

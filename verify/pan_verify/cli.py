@@ -3,37 +3,38 @@
 from argparse import Namespace
 from collections.abc import Sequence
 
-from pan_common.cli import Parser, add_json_flag, add_report_flag, path
+from pan_common.cli.flags import add_json_flag, add_report_flag, path
+from pan_common.cli.parser import Parser
 
 
 def _predict(arguments: Namespace) -> int:
-    from pan_verify.predict import run
+    from pan_verify.commands.predict import run
 
     return run(arguments.input, arguments.output, arguments.model, arguments.runtime, arguments.ray)
 
 
 def _train(arguments: Namespace) -> int:
-    from pan_verify.training import train
+    from pan_verify.commands.train import train
 
     train(arguments.recipe, arguments.input, arguments.output, arguments.encoder)
     return 0
 
 
 def _evaluate(arguments: Namespace) -> int:
-    from pan_verify.evaluate import run
+    from pan_verify.commands.evaluate import run
 
     return run(arguments.input, arguments.answers, arguments.output, arguments.report)
 
 
 def _calibrate(arguments: Namespace) -> int:
-    from pan_verify.recalibration import calibrate
+    from pan_verify.commands.calibrate import calibrate
 
     calibrate(arguments.model, arguments.input, arguments.output, arguments.runtime)
     return 0
 
 
 def _compare(arguments: Namespace) -> int:
-    from pan_verify.compare import run
+    from pan_verify.commands.compare import run
 
     documents = (arguments.first, arguments.second, arguments.known)
     return run(*documents, arguments.model, arguments.runtime, arguments.json, arguments.report)
@@ -43,10 +44,10 @@ def build_parser() -> Parser:
     parser = Parser(
         "pan-verify",
         "Did one author write both texts? With no command, answers PAN's verification problems.",
-        "best, fast, peng21",
+        "pan_verify",
         _predict,
     )
-    parser.add_train("best, best-fiction, fast, peng21, paper, toy", _train)
+    parser.add_train(_train)
 
     evaluate = parser.add_command("evaluate", "score answers with PAN's measures", _evaluate)
     add = evaluate.add_argument

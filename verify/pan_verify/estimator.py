@@ -57,10 +57,7 @@ class VerifierClassifier(ClassifierMixin, BaseEstimator):
         return self.classes_[second.astype(int)]
 
     def _scores(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
-        rows = (
-            np.asarray(X, dtype=object) if hasattr(X, "__array__") else X
-        )  # a frame iterates over its columns
-        verdicts = self.verifier_.predict(rows)
+        verdicts = self.verifier_.predict(np.asarray(X, dtype=object) if hasattr(X, "__array__") else X)
         probabilities = np.clip([verdict.probability for verdict in verdicts], 1e-9, 1 - 1e-9)
         return logit(probabilities), np.array([not verdict.too_short for verdict in verdicts], dtype=bool)
 

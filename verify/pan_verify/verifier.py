@@ -1,47 +1,59 @@
 """The Python API of authorship verification."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from scipy.special import expit
 
-from pan_common import limits
-from pan_common.errors import UsageError
-from pan_common.language import is_plainly_not_english
-from pan_common.model_folder import ModelFolder
-from pan_common.runtime import Runtime, choose_runtime
-from pan_verify.calibration import Calibration, held_out_near
-from pan_verify.fragments import clean
-from pan_verify.peng21 import Peng21
-from pan_verify.profile_model import ProfileModel
+from pan_common.artifacts.model_folder import ModelFolder
+from pan_common.io import limits
+from pan_common.io.arguments import is_table, items_of, wrong_type
+from pan_common.io.errors import ArgumentTypeError
+from pan_common.runtime.choice import choose_runtime
+from pan_common.text.language import is_plainly_not_english
+from pan_verify.data.cleaning import clean
+from pan_verify.networks.calibration import Calibration, held_out_near
+from pan_verify.networks.registry import NETWORKS
 from pan_verify.results import NO_ANSWER, Habit, HeldOutScores, Verdict
 
 Side = str | Sequence[str]
 
 _PAIRS_AT_ONCE = 16
+_CALL = "Call predict([(first, second), ...]), with a list even for one pair."
+_CALL_WITH_DICT = 'Call predict(pairs.values()), or for one pair predict([(pair["first"], pair["second"])]).'
+_CALL_WITH_TABLE = 'Call predict(zip(frame["first"], frame["second"])).'
+_HABITS_CALL = "Call habits(known, questioned)."
 
 
 class Verifier:
     """Decides whether two texts share an author. Make one with `Verifier.load`."""
 
-    def __init__(self, model: ModelFolder, runtime: Runtime) -> None:
+    def __init__(self, model: ModelFolder, runtime: str) -> None:
+        chosen = choose_runtime(runtime)
         self.folder = model.path
-        self.name = model.path.absolute().name
-        self.fingerprint = f"{model.fingerprint} {runtime.value}"
-        self._weights = model.weights
+        self.name = model.path.name
+        self.fingerprint = f"{model.fingerprint} {chosen.value}"
+        self._saved, self._runtime = model, runtime
         self._calibration = Calibration.from_weights(model.weights)
-        self._model = (Peng21 if model.recipe["network"] == "peng21" else ProfileModel)(model, runtime)
+        self._model = NETWORKS.load(model, chosen)
+
+    def __reduce__(self) -> tuple[type["Verifier"], tuple[ModelFolder, str]]:
+        """A compiled network cannot be pickled, so a copy compiles its own from the weights."""
+        return type(self), (self._saved, self._runtime)
 
     @classmethod
     def load(cls, model: str | Path | None = None, runtime: str = "auto") -> "Verifier":
         """`model` is best (the default), fast, peng21 or a folder; `runtime` is auto, keras or openvino."""
-        return cls(ModelFolder.open("pan_verify", model), choose_runtime(runtime))
+        return cls(ModelFolder.open("pan_verify", model), runtime)
 
     def predict(self, pairs: Iterable[tuple[Side, Side]]) -> list[Verdict]:
         """Each side of a pair is a text, or several texts by one author."""
-        remaining, verdicts = map(_clean_pair, pairs), []
+        call = (
+            _CALL_WITH_TABLE if is_table(pairs) else _CALL_WITH_DICT if isinstance(pairs, Mapping) else _CALL
+        )
+        remaining, verdicts = map(_clean_pair, items_of(pairs, "Expected a list of pairs", call)), []
         while group := list(islice(remaining, _PAIRS_AT_ONCE)):
             judged = [pair for pair in group if self._can_judge(pair)]
             log_odds = iter(self._model.log_odds(judged) if judged else [])
@@ -50,14 +62,12 @@ class Verifier:
 
     def habits(self, known: Side, questioned: Side, top: int = 20) -> list[Habit]:
         """The habits that moved the score most, either way. peng21 has none to name."""
-        pair = _clean_pair((known, questioned))
-        if isinstance(self._model, ProfileModel) and self._can_judge(pair):
-            return self._model.habits(*pair, top)
-        return []
+        pair = _clean_side(known, _HABITS_CALL), _clean_side(questioned, _HABITS_CALL)
+        return self._model.habits(*pair, top) if self._can_judge(pair) else []
 
     def held_out_scores(self, length: int) -> HeldOutScores | None:
         """For the stored pairs whose shorter side is nearest `length`, if the model has any."""
-        return held_out_near(self._weights, length)
+        return held_out_near(self._saved.weights, length)
 
     def _can_judge(self, pair: tuple[str, str]) -> bool:
         return min(map(len, pair)) >= self._model.shortest_text
@@ -71,16 +81,17 @@ class Verifier:
 
 
 def _clean_pair(pair: object) -> tuple[str, str]:
-    sides = tuple(islice(pair, 3)) if isinstance(pair, Iterable) and not isinstance(pair, str) else ()
+    sides = tuple(islice(items_of(pair, "A pair must be a tuple of two texts", _CALL), 3))
     if len(sides) != 2:
-        raise UsageError("Each pair must hold two texts. For one pair, call predict([(first, second)]).")
-    return _clean_side(sides[0]), _clean_side(sides[1])
+        raise ArgumentTypeError(f"A pair must hold exactly two texts. {_CALL}")
+    return _clean_side(sides[0], _CALL), _clean_side(sides[1], _CALL)
 
 
-def _clean_side(side: object) -> str:
-    texts: list = list(side) if isinstance(side, Iterable) and not isinstance(side, str | bytes) else [side]
-    if wrong := [text for text in texts if not isinstance(text, str)]:
-        raise UsageError(f"A text must be a string, not {type(wrong[0]).__name__}.")
+def _clean_side(side: object, call: str) -> str:
+    wanted = "A side must be a string or a list of strings"
+    texts = [side] if isinstance(side, str) else list(items_of(side, wanted, call))
     for text in texts:
+        if not isinstance(text, str):
+            raise wrong_type(text, "A text must be a string", call)
         limits.check_text(text)
     return clean(texts)

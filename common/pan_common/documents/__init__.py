@@ -4,14 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-import sentencex
-
-from pan_common import limits
 from pan_common.documents import sizes
 from pan_common.documents.plain import markdown_blocks, text_blocks
 from pan_common.documents.prose import prose
-from pan_common.errors import PanError, UsageError
-from pan_common.inputs import NOT_UTF8, existing, read_text
+from pan_common.io import limits
+from pan_common.io.errors import PanError, UsageError
+from pan_common.io.inputs import NOT_UTF8, existing, read_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +32,6 @@ def read_document(path: Path) -> Document:
     if not paragraphs:
         raise UsageError(f"{path} has no prose (headings, tables and code do not count)")
     return Document(path.name, paragraphs)
-
-
-def sentences(paragraph: str) -> list[str]:
-    return [sentence.strip() for sentence in sentencex.segment("en", paragraph) if sentence.strip()]
 
 
 def _blocks(path: Path) -> Iterable[str]:

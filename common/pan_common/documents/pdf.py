@@ -11,12 +11,12 @@ from statistics import median_low
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
-from pan_common import limits
 from pan_common.documents import sizes
 from pan_common.documents.layout import Line, join_lines
 from pan_common.documents.pages import body_lines
 from pan_common.documents.prose import tidy
-from pan_common.errors import UsageError
+from pan_common.io import limits
+from pan_common.io.errors import UsageError
 
 log = logging.getLogger(__name__)
 

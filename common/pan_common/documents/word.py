@@ -6,11 +6,11 @@ from pathlib import Path
 
 import docx
 
-from pan_common import limits
 from pan_common.documents import sizes
 from pan_common.documents.plain import text_blocks
 from pan_common.documents.prose import names_references
-from pan_common.errors import PanError, UsageError
+from pan_common.io import limits
+from pan_common.io.errors import PanError, UsageError
 
 _NOT_PROSE = ("heading", "title", "subtitle", "caption", "toc", "bibliography", "source code")
 _ATTACHMENT = re.compile("/(media|embeddings|fonts)/")

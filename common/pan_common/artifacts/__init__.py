@@ -1,0 +1,1 @@
+"""Model folders, weights, cards and what is shipped."""

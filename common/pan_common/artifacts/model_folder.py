@@ -1,0 +1,141 @@
+"""A trained model on disk: config.json, weights.safetensors, recipe.toml, a card, perhaps its own encoder."""
+
+import errno
+import hashlib
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import load_file, save
+
+from pan_common.artifacts.shipped import shipped_models, shipped_or_path
+from pan_common.io.errors import PanError, UsageError
+from pan_common.io.files import drafting, file_checksum, making_folder
+
+FORMAT_VERSION = 1
+CONFIG = "config.json"
+WEIGHTS = "weights.safetensors"
+RECIPE = "recipe.toml"
+CARD = "README.md"
+ENCODER = "encoder"
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    path: Path
+    recipe: dict[str, Any]
+    """As it was written. The network's recipe class gives it meaning."""
+
+    weights: dict[str, np.ndarray]
+    checksums: dict[str, str]
+
+    @classmethod
+    def open(cls, package: str, model: str | Path | None) -> "ModelFolder":
+        path = _locate(package, model or os.environ.get("PAN_MODEL"))
+        with _as_damage(path):
+            config = json.loads((path / CONFIG).read_bytes())
+            if config["format_version"] > FORMAT_VERSION:
+                raise PanError(
+                    f"The model {path} has format {config['format_version']}, newer than the format "
+                    f"{FORMAT_VERSION} that this release reads. Upgrade pan-authorship."
+                )
+            if config["system"] != package:
+                raise UsageError(f"The model {path} is for {config['system'].replace('_', '-')}.")
+            recipe, checksums = config["recipe"], config["sha256"]
+            if checksums.get("recipe") != _digest(recipe):
+                raise ValueError(f"the recipe in {CONFIG} has changed since it was saved")
+            _check_files(path, {WEIGHTS: checksums[WEIGHTS]})
+        return cls(path.absolute(), recipe, load_file(path / WEIGHTS), checksums)
+
+    @property
+    def fingerprint(self) -> str:
+        """Of everything that decides a prediction."""
+        return _digest(self.checksums)
+
+    @property
+    def own_encoder_files(self) -> list[Path]:
+        return [self.path / name for name in self.checksums if name.startswith(f"{ENCODER}/")]
+
+    def own_encoder(self) -> tuple[Path, str] | None:
+        """The folder and the digest of an encoder that was fine-tuned, or that the user named.
+        It is checked at each use, since a pickled model holds its weights but only points to this."""
+        own = {name: checksum for name, checksum in self.checksums.items() if name.startswith(f"{ENCODER}/")}
+        with _as_damage(self.path):
+            _check_files(self.path, own)
+        return (self.path / ENCODER, _digest(own)) if own else None
+
+
+def save_model(
+    path: Path,
+    package: str,
+    recipe: Mapping[str, Any],
+    weights: Mapping[str, np.ndarray],
+    texts: Mapping[str, str],
+    encoder_files: Sequence[Path],
+) -> None:
+    """All of it or nothing. `texts` are the recipe's file and the card."""
+    with making_folder(path / ENCODER if encoder_files else path), ExitStack() as stack:
+
+        def draft(name: str) -> Path:
+            return stack.enter_context(drafting(path / name))
+
+        config = draft(CONFIG)  # the first draft is renamed last, and makes the folder a model
+        checked = {WEIGHTS: draft(WEIGHTS)}
+        checked[WEIGHTS].write_bytes(save({name: np.array(a, order="C") for name, a in weights.items()}))
+        for file in encoder_files:
+            name = f"{ENCODER}/{file.name}"
+            checked[name] = shutil.copyfile(file, draft(name))
+        for name, text in texts.items():
+            draft(name).write_bytes(text.encode(errors="replace"))
+        checksums = {"recipe": _digest(recipe)} | {name: file_checksum(f) for name, f in checked.items()}
+        content = {"format_version": FORMAT_VERSION, "system": package, "recipe": recipe, "sha256": checksums}
+        config.write_bytes(f"{json.dumps(content, indent=2)}\n".encode())
+
+
+@contextmanager
+def new_model_folder(path: Path) -> Iterator[None]:
+    """Before the work that will fill it: a writable folder, which goes again if the work fails."""
+    if os.path.exists(path / CONFIG):  # noqa: PTH110 (never raises)
+        raise UsageError(f"{path} already holds a model. Name a new folder, or delete that one first.")
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(making_folder(path))
+            tempfile.TemporaryFile(dir=path).close()
+        except OSError as error:
+            cause = "a file is in the way" if error.errno in (errno.EEXIST, errno.ENOTDIR) else error.strerror
+            raise PanError(f"cannot write a model to {path}: {cause}") from error
+        yield
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def _check_files(path: Path, checksums: Mapping[str, str]) -> None:
+    for name, checksum in checksums.items():
+        if file_checksum(path / name) != checksum:
+            raise ValueError(f"{name} has changed since it was saved")
+
+
+@contextmanager
+def _as_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        cause = f"{CONFIG} lacks {error}" if isinstance(error, KeyError) else error
+        raise PanError(f"The model {path} is damaged: {cause}") from error
+
+
+def _locate(package: str, model: str | Path | None) -> Path:
+    shipped = shipped_models(package)
+    path = shipped_or_path(model, shipped, "model") if model else shipped["best"]
+    if not path.is_dir():
+        raise UsageError(f"The model {model} is neither a folder nor one of {', '.join(shipped)}.")
+    return path

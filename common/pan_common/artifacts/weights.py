@@ -1,0 +1,33 @@
+"""A Keras model's weights as named arrays, which is what safetensors stores."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pan_common.io.errors import PanError
+
+if TYPE_CHECKING:
+    import keras
+
+
+def _named(model: "keras.Model") -> dict[str, "keras.Variable"]:
+    # Keras's own paths number unnamed layers by how many the process has built so far.
+    return {
+        f"{layer.name}/{index}": weight
+        for layer in model.layers
+        for index, weight in enumerate(layer.weights)
+    }
+
+
+def arrays_of(model: "keras.Model") -> dict[str, np.ndarray]:
+    """Every layer of `model` that has weights must have been given a name."""
+    return {name: np.array(weight.numpy(), order="C") for name, weight in _named(model).items()}
+
+
+def assign(model: "keras.Model", arrays: Mapping[str, np.ndarray]) -> "keras.Model":
+    for name, weight in _named(model).items():
+        if name not in arrays or arrays[name].shape != tuple(weight.shape):
+            raise PanError(f"The model is damaged: it has no weight {name} of shape {tuple(weight.shape)}.")
+        weight.assign(arrays[name].astype(weight.dtype))
+    return model

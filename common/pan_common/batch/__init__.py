@@ -1,0 +1,1 @@
+"""Prediction runs: chunks, the journal, resuming, Ray."""

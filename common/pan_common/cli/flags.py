@@ -1,0 +1,32 @@
+"""Flags that several commands have."""
+
+import argparse
+import os
+from pathlib import Path
+
+from pan_common.io.errors import UsageError
+
+DEFAULT_INPUT = Path("/in")
+
+
+def path(text: str) -> Path:
+    # An unset shell variable must not come to mean the current folder.
+    if not text:
+        raise argparse.ArgumentTypeError("the path is empty")
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's version raises on a name like ~draft.txt)
+
+
+def check_default_input(source: Path) -> None:
+    if source == DEFAULT_INPUT and not source.exists():
+        raise UsageError(
+            f"{source}, the default input, does not exist. Name your problems with -i and a folder for the "
+            f'answers with -o or, with Docker, mount them: -v "$PWD/input":{source}. See --help.'
+        )
+
+
+def add_report_flag(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--report", type=path, metavar="FILE.html", help="also write a self-contained page")
+
+
+def add_json_flag(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--json", action="store_true", help="print one JSON object")

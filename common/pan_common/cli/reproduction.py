@@ -1,0 +1,150 @@
+"""What both papers' reproductions share: flags, the record of a run, and resuming it."""
+
+import argparse
+import hashlib
+import json
+import logging
+import platform
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from pan_common import DISTRIBUTION
+from pan_common.cli.flags import path
+from pan_common.cli.program import Command, Program
+from pan_common.io.display import printable_lines
+from pan_common.io.errors import PanError, UsageError
+from pan_common.io.files import file_checksum, write_atomically
+from pan_common.io.records import read_object
+from pan_common.training.cost import Cost
+
+log = logging.getLogger(__name__)
+
+PACKAGES = (DISTRIBUTION, "keras", "keras-nlp", "tensorflow", "openvino", "tokenizers", "numpy")
+
+
+class Parser(Program):
+    def __init__(self, system: str, recipe: str, source: str, run: Command) -> None:
+        def run_with_data(arguments: argparse.Namespace) -> int:
+            if arguments.data is None:
+                raise UsageError(f"no corpus was named (--data, or DATA= for make). {source}")
+            if not arguments.data.exists():
+                raise UsageError(f"{arguments.data} does not exist. {source}")
+            if arguments.output.resolve().is_relative_to(arguments.data.resolve()):
+                raise UsageError(
+                    f"the output {arguments.output} must lie outside the corpus {arguments.data}"
+                )
+            return run(arguments)
+
+        description = f"Train, predict and evaluate as in the {recipe} paper. Run it again to resume."
+        super().__init__(f"pan_{system}.reproduce", description, source, run_with_data)
+        add = self.top.add_argument
+        add("--data", type=path, metavar="ZIP|DIR", help="the corpus as PAN distributes it")
+        add("--recipe", default=recipe, metavar="NAME|FILE", help=f"default: {recipe}; paper needs a GPU")
+        add("--output", type=path, metavar="DIR", help=f"default: out/reproduce-{system}")
+        self.top.set_defaults(output=Path(f"out/reproduce-{system}"))
+        add("--encoder", type=path, metavar="DIR", help="a BERT folder to use instead of the recipe's")
+
+
+class Record:
+    """record.json: what a run was given, which of its steps are done, and its figures."""
+
+    def __init__(
+        self, arguments: argparse.Namespace, recipe: dict[str, Any], data: dict[str, str], **more: object
+    ) -> None:
+        self.path = arguments.output / "record.json"
+        self._arguments, self._model_config = arguments, arguments.output / "model" / "config.json"
+        encoder = arguments.encoder and checksum(
+            sorted(p for p in arguments.encoder.glob("*") if p.is_file())
+        )
+        setup = {"recipe": recipe, "seed": recipe.get("seed"), "data_sha256": data, "encoder_sha256": encoder}
+        setup = json.loads(json.dumps(setup | more, default=str))
+        self.content: dict[str, Any] = {"recipe_name": arguments.recipe, **setup, "steps": {}}
+        earlier = read_object(self.path) if self.path.exists() else {}
+        changed = [key for key in setup if earlier.get(key) != setup[key]]
+        if changed and (earlier.get("steps") or self._model_config.exists()):
+            raise UsageError(
+                f"{arguments.output} holds a run that differs in {', '.join(changed)}; "
+                "name another output folder, or delete that one"
+            )
+        self.content["steps"] = earlier.get("steps", {})
+        self._save()
+
+    def train(self, train: Callable[[str, list[Path], Path, Path | None], object], data: Path) -> Path:
+        model = self._model_config.parent
+
+        def work() -> None:
+            if not self._model_config.exists():  # it does if a run was killed just after saving
+                train(self._arguments.recipe, [data], model, self._arguments.encoder)
+
+        self.step("training", self._model_config, work)
+        return model
+
+    def step(self, name: str, result: Path, work: Callable[[], object]) -> None:
+        """Do the work, unless it is done. Steps after one that is done again are stale."""
+        steps = self.content["steps"]
+        if name in steps and result.exists():
+            log.info(f"{name}: already done")
+            return
+        while name in steps:
+            steps.popitem()
+        self._save()
+        log.info(f"{name} ...")
+        start = time.monotonic()
+        if work():
+            raise PanError(f"{name} failed for the causes above; run the same command again to resume")
+        steps[name] = {"seconds_since_last_start": round(time.monotonic() - start), "versions": _versions()}
+        self._save()
+
+    def finish(self, figures: dict[str, Any], rows: Sequence[tuple[str, float, float]], notes: str) -> None:
+        self.content["figures"] = figures
+        self._save()
+        text = f"{table(rows)}\n{notes}\n"
+        write_atomically(self.path.with_name("results.md"), text)
+        print(printable_lines(text), end="")
+        log.info(f"the model, results.md and record.json are in {self.path.parent}")
+
+    def _save(self) -> None:
+        write_atomically(self.path, json.dumps(self.content, indent=2) + "\n")
+
+
+def checksum(files: Iterable[Path]) -> str:
+    """One file's SHA-256 or, for several, that of their SHA-256s in order."""
+    digests = [file_checksum(file) for file in files]
+    return digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()
+
+
+def _versions() -> dict[str, str]:
+    versions = {"python": platform.python_version(), "platform": platform.platform()}
+    for package in PACKAGES:
+        with suppress(metadata.PackageNotFoundError):  # OpenVINO is optional
+            versions[package] = metadata.version(package)
+    return versions
+
+
+def announce_cost(sizes: dict[str, int], unit: str, cost: Cost) -> None:
+    training, answering = map(duration, cost)
+    log.info(
+        f"on two CPU cores, training on {sizes['train']:,} {unit} takes roughly {training}, and "
+        f"answering {sizes['validation']:,} roughly {answering}. "
+        "Stop at any time; the same command resumes"
+    )
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return "a minute"
+    if seconds < 2 * 3600:
+        return f"{seconds / 60:.0f} minutes"
+    return f"{seconds / 3600:.0f} hours" if seconds < 2 * 86400 else f"{seconds / 86400:,.0f} days"
+
+
+def table(rows: Sequence[tuple[str, float, float]]) -> str:
+    """Markdown that also reads well in a terminal."""
+    width = max(len("Measure"), *(len(name) for name, _, _ in rows))
+    lines = [f"| {'Measure':<{width}} |   Ours |  Paper |", f"| {'-' * width} | -----: | -----: |"]
+    lines += [f"| {name:<{width}} | {ours:.4f} | {paper:.4f} |" for name, ours, paper in rows]
+    return "\n".join(lines) + "\n"

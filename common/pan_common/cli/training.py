@@ -1,0 +1,68 @@
+"""The train command, as far as both systems share it."""
+
+import logging
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pan_common import process
+from pan_common.artifacts.card import card
+from pan_common.artifacts.model_folder import CARD, RECIPE, new_model_folder, save_model
+from pan_common.encoder.source import EncoderSettings, EncoderSource
+from pan_common.io.errors import UsageError
+from pan_common.io.files import file_checksum
+from pan_common.io.inputs import open_input
+from pan_common.networks import Registry
+from pan_common.training.run import Trained, TrainingRun
+from pan_common.training.work_folder import work_folder
+
+log = logging.getLogger(__name__)
+
+Corpus = TypeVar("Corpus")
+
+
+def run_training(
+    networks: Registry[Corpus, Any],
+    read_corpus: Callable[[Sequence[Path]], Corpus],
+    recipe_name: str | Path,
+    data: Sequence[Path],
+    output: Path,
+    encoder: Path | None,
+    finish: Callable[[Trained], Trained] = lambda trained: trained,
+) -> None:
+    """Resumes where an earlier call with the same arguments stopped. Whatever can be refused is refused
+    before an encoder is fetched, Keras is imported, or an earlier run's work is touched."""
+    started = time.monotonic()
+    file = networks.read_recipe(recipe_name)
+    recipe, network = file.recipe, networks[file.recipe]
+    with new_model_folder(output), ExitStack() as stack:
+        own_source = _own_source(recipe.encoder, encoder) if recipe.encoder and encoder else None
+        corpus = read_corpus([stack.enter_context(open_input(path)) for path in data])
+        examples = network.choose_examples(recipe, corpus)
+        del corpus  # the examples may be a small sample of it
+        source = own_source or (EncoderSource.of(recipe.encoder) if recipe.encoder else None)
+        work = stack.enter_context(work_folder(output, f"{recipe} {source and source.identity}", data))
+        process.keep_freed_memory()
+        run = TrainingRun(recipe, work, source, owns_encoder=bool(own_source))
+        trained = finish(network.train(run, examples))
+        facts = {
+            "Network": recipe.network,
+            "Encoder": encoder or recipe.encoder.name if recipe.encoder else "none",
+            "Data": ", ".join(path.name for path in data),
+            **trained.facts,
+            "Training time, since the last start": f"{(time.monotonic() - started) / 60:.1f} minutes",
+        }
+        texts = {RECIPE: file.text, CARD: card(output.absolute().name, facts)}
+        encoder_files = run.source.files if run.source and run.owns_encoder else []
+        save_model(output, networks.package, file.tables, trained.weights, texts, encoder_files)
+    log.info("Saved the model in %s", output)
+
+
+def _own_source(settings: EncoderSettings, folder: Path) -> EncoderSource:
+    source = EncoderSource.of(settings, folder)
+    if missing := [file.name for file in source.files if not file.is_file()]:
+        raise UsageError(f"The encoder folder {folder} lacks {', '.join(missing)}.")
+    return replace(source, identity=" ".join(map(file_checksum, source.files)))

@@ -1,0 +1,38 @@
+"""BERT as a Keras model."""
+
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+
+from pan_common import process
+from pan_common.artifacts.weights import assign
+from pan_common.encoder.source import TUNED_WEIGHTS, EncoderSource
+from pan_common.io.errors import PanError
+from pan_common.runtime.keras_backend import keras, ops
+
+with process.importing_tensorflow():
+    from keras_nlp.models import BertBackbone
+
+
+def build_bert(source: EncoderSource) -> keras.Model:
+    """Token ids, segment ids and padding mask to the vectors that `source.pooling` describes."""
+    weights = source.files[-1]
+    is_tuned = weights.name == TUNED_WEIGHTS
+    try:
+        backbone = BertBackbone.from_preset(
+            str(source.folder), load_weights=not is_tuned, num_layers=max(source.layers)
+        )
+    except (OSError, ValueError, SafetensorError) as error:
+        raise PanError(f"{weights} does not hold usable BERT weights: {error}") from error
+
+    outputs = [backbone.transformer_layers[layer - 1].output for layer in source.layers]
+    if source.pooling == "mean":
+        mask = ops.cast(backbone.input["padding_mask"], "float32")[:, :, None]
+        vectors = ops.sum(ops.concatenate(outputs, -1) * mask, 1) / ops.maximum(ops.sum(mask, 1), 1)
+    else:
+        vectors = sum(outputs[1:], outputs[0]) / len(outputs)
+        if source.pooling == "cls":
+            vectors = vectors[:, 0]
+    model = keras.Model(backbone.input, vectors, name="bert")
+    if is_tuned:
+        assign(model, load_file(weights))
+    return model

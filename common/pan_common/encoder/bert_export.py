@@ -1,0 +1,144 @@
+"""Exports the Keras BERT to OpenVINO, in floats or int8.
+
+This writes BERT's layers a second time, in OpenVINO's own operations, from the weights of keras-nlp's model.
+That model's general export is about as fast in floats, but OpenVINO does not quantise its einsums, and int8
+is where the speed is: `make bench` has a row for it. The float graph costs nothing more, since the int8
+ranges are observed on it. The tests hold both to the vectors of keras-nlp's.
+"""
+
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pan_common.encoder.quantization import ActivationRange, quantize_dense
+from pan_common.encoder.source import EncoderSource
+from pan_common.encoder.tokenizer import Tokenizer, pad
+from pan_common.runtime.openvino_backend import compile_network, ov
+
+if TYPE_CHECKING:
+    import keras
+
+op = ov.opset13
+
+
+def export_float(bert: "keras.Model", source: EncoderSource) -> ov.Model:
+    graph = _Graph(bert, source, ranges={})
+    return ov.Model([graph.output], graph.inputs)
+
+
+def export_int8(bert: "keras.Model", source: EncoderSource, weight_bits: int) -> ov.Model:
+    graph = _Graph(bert, source, _observe_ranges(bert, source), weight_bits)
+    return ov.Model([graph.output], graph.inputs)
+
+
+def _observe_ranges(bert: "keras.Model", source: EncoderSource) -> dict[str, ActivationRange]:
+    """What enters each dense layer on a model-written sample of text, alone and in pairs."""
+    lines = files("pan_common.encoder").joinpath("quantization_sample.txt").read_text("utf-8").splitlines()
+    graph = _Graph(bert, source, ranges={})
+    probe = ov.Model([op.concat(list(graph.dense_inputs.values()), 1)], graph.inputs)
+    network = compile_network(probe)
+    samples = Tokenizer(source.folder).pack([*lines[::2], *zip(lines[1::2], lines[3::2], strict=False)])
+    seen = ActivationRange.of(network(pad([sample], len(sample.token_ids))) for sample in samples)
+    ends = np.cumsum(
+        [node.get_output_partial_shape(0)[1].get_length() for node in graph.dense_inputs.values()]
+    )
+    return dict(zip(graph.dense_inputs, seen.split(ends[:-1]), strict=True))
+
+
+def _floats(values: np.ndarray | float) -> ov.Node:
+    return op.constant(np.ascontiguousarray(values, np.float32))
+
+
+class _Graph:
+    """Tokens are rows of one matrix, as OpenVINO quantises channel by channel only in two dimensions."""
+
+    def __init__(
+        self,
+        bert: "keras.Model",
+        source: EncoderSource,
+        ranges: dict[str, ActivationRange],
+        weight_bits: int = 8,
+    ) -> None:
+        self._bert, self._ranges, self._weight_bits = bert, ranges, weight_bits
+        self.dense_inputs: dict[str, ov.Node] = {}
+        self.inputs = [
+            op.parameter([-1, -1], np.int32, name=name)
+            for name in ("token_ids", "segment_ids", "padding_mask")
+        ]
+        self._shape = op.shape_of(self.inputs[0], "i64")
+        mask = op.convert(self.inputs[2], np.float32)
+        self._attention_bias = op.unsqueeze((mask - _floats(1)) * _floats(1e4), [1, 2])
+
+        hidden = [self._embed()]
+        for index in range(max(source.layers)):
+            hidden.append(self._transformer(hidden[-1], f"transformer_layer_{index}"))
+        read = [self._unflatten(hidden[layer], self._width) for layer in source.layers]
+        if source.pooling == "mean":
+            shares = op.unsqueeze(mask / op.reduce_sum(mask, [1], True), 2)
+            self.output = op.reduce_sum(op.concat(read, 2) * shares, [1], False)
+        else:
+            tokens = sum(read[1:], read[0]) / _floats(len(read))
+            self.output = op.gather(tokens, 0, 1) if source.pooling == "cls" else tokens
+
+    def _unflatten(self, rows: ov.Node, *sizes: int) -> ov.Node:
+        return op.reshape(rows, op.concat([self._shape, op.constant(np.array(sizes, np.int64))], 0), False)
+
+    def _embed(self) -> ov.Node:
+        tokens, segments, positions = (
+            self._bert.get_layer(f"{name}_embedding").get_weights()[0]
+            for name in ("token", "segment", "position")
+        )
+        self._width = tokens.shape[1]
+        indices = self.inputs[0], self.inputs[1], op.range(0, op.gather(self._shape, 1, 0), 1, "i32")
+        rows = [
+            op.gather(_floats(t), i, 0) for t, i in zip((tokens, segments, positions), indices, strict=True)
+        ]
+        summed = op.reshape(rows[0] + rows[1] + rows[2], [-1, self._width], False)
+        return self._normalize(summed, *self._bert.get_layer("embeddings_layer_norm").get_weights())
+
+    def _transformer(self, rows: ov.Node, name: str) -> ov.Node:
+        layer = self._bert.get_layer(name)
+        weights = {"/".join(weight.path.split("/")[-2:]): weight.numpy() for weight in layer.weights}
+
+        def dense(x: ov.Node, *parts: str) -> list[ov.Node]:
+            biases = [weights[f"{part}/bias"].ravel() for part in parts]
+            kernels = [
+                weights[f"{p}/kernel"].reshape(-1, len(b)).T for p, b in zip(parts, biases, strict=True)
+            ]
+            return self._dense(f"{name}/{parts[0]}", x, kernels, biases)
+
+        def normalize(x: ov.Node, part: str) -> ov.Node:
+            return self._normalize(x, weights[f"{part}_layer_norm/gamma"], weights[f"{part}_layer_norm/beta"])
+
+        query, key, value = (
+            op.transpose(self._unflatten(x, layer.num_heads, self._width // layer.num_heads), [0, 2, 1, 3])
+            for x in dense(rows, "query", "key", "value")
+        )
+        attended = op.scaled_dot_product_attention(query, key, value, self._attention_bias)
+        attended = op.reshape(op.transpose(attended, [0, 2, 1, 3]), [-1, self._width], False)
+        rows = normalize(rows + dense(attended, "attention_output")[0], "self_attention")
+        expanded = op.gelu(dense(rows, "feedforward_intermediate_dense")[0], "tanh")
+        return normalize(rows + dense(expanded, "feedforward_output_dense")[0], "feedforward")
+
+    def _dense(
+        self, name: str, x: ov.Node, kernels: list[np.ndarray], biases: list[np.ndarray]
+    ) -> list[ov.Node]:
+        """Dense layers that share an input, which is quantised once for all of them."""
+        self.dense_inputs[name] = x
+        if name not in self._ranges:
+            return [
+                op.matmul(x, _floats(k), False, True) + _floats(b)
+                for k, b in zip(kernels, biases, strict=True)
+            ]
+        low, high, layers = quantize_dense(self._ranges[name], kernels, biases, self._weight_bits)
+        levels = op.fake_quantize(x, _floats(low[None]), _floats(high[None]), _floats(0), _floats(255), 256)
+        return [
+            op.matmul(levels, op.convert(op.constant(kernel), np.float32) * _floats(scale), False, True)
+            + _floats(bias)
+            for kernel, scale, bias in layers
+        ]
+
+    @staticmethod
+    def _normalize(rows: ov.Node, gamma: np.ndarray, beta: np.ndarray) -> ov.Node:
+        return op.mvn(rows, [-1], True, 1e-12, "inside_sqrt") * _floats(gamma) + _floats(beta)

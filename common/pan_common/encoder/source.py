@@ -1,0 +1,105 @@
+"""Which BERT a model uses, and where its files are."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from pan_common import process
+from pan_common.artifacts.model_folder import ModelFolder
+from pan_common.io.errors import PanError
+from pan_common.io.settings import Size
+
+ARCHITECTURE_FILES = ("config.json", "tokenizer.json")
+PRETRAINED_WEIGHTS = "model.safetensors"
+TUNED_WEIGHTS = "fine-tuned.safetensors"
+
+Pooling = Literal["cls", "mean", "tokens"]
+
+
+@dataclass(frozen=True)
+class EncoderSettings:
+    """A recipe's [encoder] table."""
+
+    name: str
+    revision: str
+    layers: Annotated[tuple[Size, ...], Meta(min_length=1)]
+    """Whose outputs are read, counted from 1. BERT ends at the last of them."""
+
+    pooling: Pooling
+    """`cls`: the first token's vector. `mean`: each layer's mean token, side by side.
+    `tokens`: every token, averaged over the layers."""
+
+    int8: bool
+    """Whether the tuned runtime may round to 8 bits."""
+
+    def require_pooling(self, *allowed: Pooling) -> None:
+        if self.pooling not in allowed:
+            raise ValueError(f"This network needs `encoder.pooling` to be {' or '.join(allowed)}")
+
+
+@dataclass(frozen=True)
+class EncoderSource:
+    folder: Path
+    identity: str
+    """Changes whenever the weights do."""
+
+    layers: tuple[int, ...]
+    pooling: Pooling
+    int8: bool
+
+    @classmethod
+    def of_model(cls, settings: EncoderSettings, model: ModelFolder) -> "EncoderSource":
+        return cls.of(settings, *(model.own_encoder() or ()))
+
+    @classmethod
+    def of(cls, settings: EncoderSettings, folder: Path | None = None, identity: str = "") -> "EncoderSource":
+        """`folder` replaces the published encoder that the settings name."""
+        if folder is None:
+            folder = _download(settings.name, settings.revision)
+            identity = f"{settings.name}@{folder.name}"  # the commit, even where the revision is a branch
+        depth = read_architecture(folder)["num_hidden_layers"]
+        layers = tuple(min(layer, depth) for layer in settings.layers)
+        return cls(folder, identity, layers, settings.pooling, settings.int8)
+
+    @property
+    def width(self) -> int:
+        hidden = read_architecture(self.folder)["hidden_size"]
+        return hidden * len(self.layers) if self.pooling == "mean" else hidden
+
+    @property
+    def files(self) -> list[Path]:
+        """The weights come last."""
+        weights = TUNED_WEIGHTS if (self.folder / TUNED_WEIGHTS).exists() else PRETRAINED_WEIGHTS
+        return [self.folder / name for name in (*ARCHITECTURE_FILES, weights)]
+
+
+def read_architecture(folder: Path) -> dict[str, Any]:
+    try:
+        config = json.loads((folder / "config.json").read_bytes())
+    except (OSError, ValueError) as error:
+        raise PanError(f"{folder} is not a BERT folder as Hugging Face saves it: {error}") from error
+    # keras-nlp would import whatever class a "registered_name" names.
+    if not isinstance(config, dict) or config.get("model_type") != "bert" or "registered_name" in config:
+        raise PanError(f'{folder / "config.json"} must describe a Hugging Face model of type "bert".')
+    return config
+
+
+def _download(name: str, revision: str) -> Path:
+    """Asks the network only for what the Hugging Face cache lacks."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    for file in (*ARCHITECTURE_FILES, PRETRAINED_WEIGHTS):
+        path = try_to_load_from_cache(name, file, revision=revision)
+        if not isinstance(path, str):
+            try:
+                with process.hub_telemetry_off():
+                    path = hf_hub_download(name, file, revision=revision)
+            except Exception as error:  # its HTTP client's errors share no base with its own
+                raise PanError(
+                    f"The encoder {name} is not in the Hugging Face cache and could not be downloaded "
+                    f"({error}). Run once with a network, or use --model fast, which needs no encoder."
+                ) from error
+    return Path(str(path)).parent

@@ -1,0 +1,1 @@
+"""Files, archives, limits, errors and messages."""

@@ -1,0 +1,72 @@
+"""Files that appear complete or not at all."""
+
+import fcntl
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import takewhile
+from pathlib import Path
+from typing import IO
+
+from pan_common.io.errors import PanError
+
+
+@contextmanager
+def drafting(path: Path, writer: str = "") -> Iterator[Path]:
+    """A name to write to, with the same suffix. It replaces `path` if the block succeeds, and goes if not.
+
+    The name is fixed, so that the next run replaces what a killed one left. Where several processes may
+    write at once, each gives its own `writer`.
+    """
+    draft = path.with_name(f".part{writer}.{path.name}")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def making_folder(path: Path) -> Iterator[None]:
+    """Makes the folder and its parents. If the block fails, those that are new and still empty go again."""
+    new = list(takewhile(lambda folder: not os.path.lexists(folder), (path, *path.parents)))
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        yield
+    except BaseException:
+        for folder in new:
+            with suppress(OSError):
+                folder.rmdir()
+        raise
+
+
+def write_atomically(path: Path, text: str | Iterable[str]) -> None:
+    """Write text, or a stream of pieces, as UTF-8. Missing folders are made."""
+    target = Path(os.path.realpath(path))
+    try:
+        if target.exists() and not target.is_file():
+            raise PanError(f"cannot write {path}: it exists and is not an ordinary file")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with (
+            drafting(target) as draft,
+            draft.open("w", encoding="utf-8", errors="replace", newline="") as file,
+        ):
+            file.writelines([text] if isinstance(text, str) else text)
+    except OSError as error:
+        raise PanError(f"cannot write {path}: {error.strerror or error}") from error
+
+
+def file_checksum(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+def try_lock(file: IO[bytes]) -> bool:
+    """False if the file is locked already. The lock ends when the file is closed or its process dies."""
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

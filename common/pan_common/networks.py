@@ -1,0 +1,74 @@
+"""What a network provides, and how a system finds the one that a recipe or a model folder names."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, Protocol, TypeVar
+
+from pan_common.artifacts.model_folder import ModelFolder
+from pan_common.io.errors import PanError, UsageError
+from pan_common.runtime.choice import Runtime
+from pan_common.training.cost import Cost
+from pan_common.training.recipes import Recipe, parse_recipe, read_recipe_file
+from pan_common.training.run import Trained, TrainingRun
+
+Corpus = TypeVar("Corpus", contravariant=True)
+Model = TypeVar("Model", covariant=True)
+
+
+class Network(Protocol[Corpus, Model]):
+    """The names in the `__init__.py` of a network's folder. Each `Any` is its own recipe or examples.
+    Only `train`, and a `Model` that has no export to run, import Keras."""
+
+    @property
+    def Recipe(self) -> type[Recipe]: ...
+
+    @property
+    def Model(self) -> Callable[[Any, ModelFolder, Runtime], Model]: ...
+
+    def choose_examples(self, recipe: Any, corpus: Corpus, /) -> Any:
+        """Refuses data that cannot train the network, before anything slow has begun."""
+
+    def train(self, run: TrainingRun[Any], examples: Any, /) -> Trained: ...
+
+    def estimate_cost(self, recipe: Any, training_problems: int, answered_problems: int, /) -> Cost: ...
+
+
+@dataclass(frozen=True)
+class RecipeFile:
+    text: str
+    tables: dict[str, Any]
+    recipe: Recipe
+
+
+@dataclass(frozen=True)
+class Registry(Generic[Corpus, Model]):
+    package: str
+    networks: Mapping[str, Network[Corpus, Model]]
+    """By the `network` of their recipes."""
+
+    def __getitem__(self, recipe: Recipe) -> Network[Corpus, Model]:
+        return self.networks[recipe.network]
+
+    def read_recipe(self, name_or_file: str | Path) -> RecipeFile:
+        text, tables = read_recipe_file(self.package, name_or_file)
+        try:
+            return RecipeFile(text, tables, self._parse(tables, already_trained=False))
+        except ValueError as error:
+            raise UsageError(f"The recipe {name_or_file} cannot be used. {error}.") from error
+
+    def recipe_of(self, model: ModelFolder) -> Recipe:
+        try:
+            return self._parse(model.recipe, already_trained=True)
+        except ValueError as error:
+            raise PanError(f"The model {model.path} is damaged, or from a later release. {error}.") from error
+
+    def load(self, model: ModelFolder, runtime: Runtime) -> Model:
+        recipe = self.recipe_of(model)
+        return self[recipe].Model(recipe, model, runtime)
+
+    def _parse(self, tables: Mapping[str, Any], already_trained: bool) -> Recipe:
+        name = tables.get("network")
+        if not isinstance(name, str) or name not in self.networks:
+            raise ValueError(f"`network` must be one of {', '.join(self.networks)}")
+        return parse_recipe(self.networks[name].Recipe, tables, already_trained)

@@ -1,0 +1,1 @@
+"""The page and the plots that every report is made of."""

@@ -1,0 +1,1 @@
+"""What runs a network: Keras or OpenVINO, exports, the hardware."""

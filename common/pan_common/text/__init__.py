@@ -1,0 +1,1 @@
+"""Typography, sentences, n-grams, language."""

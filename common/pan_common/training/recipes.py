@@ -1,0 +1,77 @@
+"""Recipes: small TOML files that hold every setting of a training run, read into frozen dataclasses."""
+
+import math
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from pan_common.artifacts.shipped import shipped_or_path, shipped_recipes
+from pan_common.encoder.source import EncoderSettings
+from pan_common.io.errors import UsageError
+from pan_common.io.settings import FORMER_KEY, Count
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """What every network's recipe has."""
+
+    network: str
+    seed: Count
+    encoder: EncoderSettings | None
+    """A network that can do without one gives this the default None."""
+
+
+R = TypeVar("R", bound=Recipe)
+
+
+def read_recipe_file(package: str, name_or_file: str | Path) -> tuple[str, dict[str, Any]]:
+    """Its text and its tables."""
+    shipped = shipped_recipes(package)
+    file = shipped_or_path(name_or_file, shipped, "recipe")
+    if not file.is_file():
+        raise UsageError(f"The recipe {name_or_file} is neither a file nor one of {', '.join(shipped)}.")
+    try:
+        text = file.read_text(encoding="utf-8-sig")
+        return text, tomllib.loads(text)
+    except (OSError, UnicodeError) as error:
+        raise UsageError(f"The recipe {file} cannot be read: {error}") from error
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"The recipe {name_or_file} is not valid TOML: {error}") from error
+
+
+def parse_recipe(kind: type[R], tables: Mapping[str, Any], already_trained: bool = False) -> R:
+    """Raises a ValueError that names the setting.
+
+    Release 0.1 trained with a size of 0 as if it were 1, and likewise with a share above 1. Its models must
+    open, so where they are `already_trained` a number is moved into its range.
+    """
+    try:
+        return msgspec.convert(_current(tables, inspect.type_info(kind), "", already_trained), kind)
+    except msgspec.ValidationError as error:
+        raise ValueError(str(error).replace(" - at `$.", " for `")) from error
+
+
+def _current(value: Any, kind: inspect.Type, prefix: str, clip: bool) -> Any:
+    """The value under today's keys. msgspec would pass over a key that a dataclass lacks."""
+    if isinstance(kind, inspect.UnionType):  # an optional table
+        kind = kind.types[0]
+    if clip and isinstance(kind, inspect.IntType | inspect.FloatType) and type(value) in (int, float):
+        return min(max(value, kind.ge or 0), kind.le or math.inf)
+    if not (isinstance(kind, inspect.DataclassType) and isinstance(value, Mapping)):
+        return value
+    kinds = {field.name: field.type for field in kind.fields}
+    renamed = {f.metadata[FORMER_KEY]: f.name for f in fields(kind.cls) if FORMER_KEY in f.metadata}
+    table = {}
+    for key, setting in value.items():
+        name = renamed.get(key, key)
+        if name not in kinds:
+            raise ValueError(f"Unknown setting `{prefix}{key}`; expected one of {', '.join(kinds)}")
+        if name != key and name in value:
+            raise ValueError(f"`{prefix}{key}` is the former name of `{prefix}{name}`; set only one")
+        table[name] = _current(setting, kinds[name], f"{prefix}{name}.", clip)
+    return table

@@ -1,0 +1,37 @@
+"""pan-style evaluate: score solutions as PAN's evaluators do."""
+
+import json
+import logging
+from pathlib import Path
+
+from pan_common.io.files import write_atomically
+from pan_common.io.inputs import log_faults
+from pan_common.reports.prototext import prototext
+from pan_style.evaluation.scoring import CORRECTED_JER, figures_of, read_tasks
+
+log = logging.getLogger(__name__)
+
+
+def run(
+    truth: Path,
+    solutions: Path,
+    output: Path | None = None,
+    edition: int | None = None,
+    report: Path | None = None,
+) -> int:
+    tasks = read_tasks(truth, solutions, edition)
+    figures = figures_of(tasks)
+    log_faults(list(dict.fromkeys(fault for task in tasks for fault in task.faults)))
+    for task in tasks:
+        if task.faults:
+            log.error(f"{task.figure} is null: it needs a usable solution and truth for every problem")
+    print(json.dumps(figures))
+    if output:
+        official = {key: value for key, value in figures.items() if key != CORRECTED_JER}
+        name = "evaluation.txt" if tasks[0].edition == 2021 else "evaluation.prototext"
+        write_atomically(output / name, prototext(official, "measure{", "  "))
+    if report:
+        from pan_style.reports.evaluation import write_report
+
+        write_report(report, tasks, figures)
+    return int(any(task.faults for task in tasks))

@@ -1,0 +1,1 @@
+"""PAN's files and the training corpora."""

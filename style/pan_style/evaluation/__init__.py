@@ -1,0 +1,1 @@
+"""PAN's measures, and scoring files with them."""

@@ -1,0 +1,1 @@
+"""From the probabilities of pairs to answers about a whole document."""

@@ -1,0 +1,89 @@
+"""The settings of a document recipe."""
+
+from dataclasses import dataclass
+
+from pan_common.encoder.source import EncoderSettings
+from pan_common.io.settings import Amount, Count, PartShare, Share, Size
+from pan_common.training.cost import Cost, encoder_seconds
+from pan_common.training.recipes import Recipe
+from pan_style.data.layouts import TOKENS_PER_DOCUMENT
+
+_SECONDS_PER_DOCUMENT_AND_EPOCH, _SECONDS_PER_ANSWER = 0.003, 0.05
+
+
+@dataclass(frozen=True)
+class Data:
+    most_documents: Count
+    """Of each PAN corpus; 0 for all."""
+
+    held_out: PartShare
+    retyped_share: Share
+    assembled_documents: Count
+    most_authors: Count
+    """Of each file of texts; 0 for all."""
+
+    texts_per_author: Count
+    sentence_share: Share
+
+
+@dataclass(frozen=True)
+class Layers:
+    width: Size
+    rounds: Count
+    dropout: PartShare
+    stylometry: bool
+    context: bool
+
+    def __post_init__(self) -> None:
+        if self.context and self.width < (3 if self.rounds else 2):
+            raise ValueError("With `context`, `width` must be at least 3")
+
+
+@dataclass(frozen=True)
+class Training:
+    epochs: Amount
+    batch_units: Size
+    learning_rate: Amount
+    weight_decay: Amount
+
+
+@dataclass(frozen=True)
+class WithBert:
+    """The second stage, which takes its other settings from the first."""
+
+    most_characters: Count
+    """Of each subset; 0 for all."""
+
+    frozen: bool
+    """Whether the first stage's layers stay as they are."""
+
+    epochs: Amount
+    learning_rate: Amount
+
+
+@dataclass(frozen=True, kw_only=True)
+class DocumentRecipe(Recipe):
+    encoder: EncoderSettings | None = None
+    data: Data
+    layers: Layers
+    training: Training
+    with_bert: WithBert | None = None
+
+    def __post_init__(self) -> None:
+        if (self.encoder is None) != (self.with_bert is None):
+            raise ValueError("The tables `encoder` and `with_bert` need each other")
+        if self.encoder:
+            self.encoder.require_pooling("mean", "cls")
+            if self.layers.dropout >= 0.5:
+                raise ValueError("`layers.dropout` must be under 0.5, since BERT's vectors get twice as much")
+
+
+def estimate_cost(recipe: DocumentRecipe, training_problems: int, answered_problems: int) -> Cost:
+    documents = min(training_problems, recipe.data.most_documents or training_problems)
+    epochs = recipe.training.epochs + (recipe.with_bert.epochs if recipe.with_bert else 0)
+    return Cost(
+        _SECONDS_PER_DOCUMENT_AND_EPOCH * documents * epochs
+        + encoder_seconds(recipe.encoder, documents * TOKENS_PER_DOCUMENT),
+        _SECONDS_PER_ANSWER * answered_problems
+        + encoder_seconds(recipe.encoder, answered_problems * TOKENS_PER_DOCUMENT),
+    )

@@ -1,0 +1,62 @@
+"""Trains the document network without BERT, then with it, and fits the decisions on held-out documents."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from pan_common.artifacts.weights import arrays_of
+from pan_common.text.typography import uniform
+from pan_common.training.run import Trained, TrainingRun
+from pan_style.data.layouts import TASKS
+from pan_style.data.training_corpus import Document
+from pan_style.networks.decoding.decision_rule import ANY_DOCUMENT, PAN_TASK, DecisionRule
+from pan_style.networks.document.cached_features import CachedFeatures
+from pan_style.networks.document.config import DocumentRecipe
+from pan_style.networks.document.examples import Examples
+from pan_style.networks.document.fitting import fit_network, log_odds
+from pan_style.networks.document.tuning import tune
+
+
+def train(run: TrainingRun[DocumentRecipe], documents: Examples) -> Trained:
+    training = [index for index, document in enumerate(documents) if not document.held_out]
+    held_out = [index for index, document in enumerate(documents) if document.held_out]
+    features = CachedFeatures(run, documents)
+    network = fit_network(run, features, training)
+    facts: dict[str, object] = {"Training windows": len(training), "Held-out windows": len(held_out)}
+    if run.recipe.with_bert:
+        encoded = _within_budget(documents, training, run.recipe.with_bert.most_characters, run.recipe.seed)
+        features.add_bert(run, encoded + held_out)
+        network = fit_network(run, features, encoded, network)
+        facts["Training windows that BERT read"] = len(encoded)
+
+    learnt = {documents[index].task for index in training} - {None}
+    weights = arrays_of(network) | features.weights
+    weights["known_tasks"] = np.array([task in learnt for task in TASKS])
+    in_tasks = [index for index in held_out if documents[index].task in learnt]
+
+    def tuned(indices: list[int], told: bool) -> tuple[DecisionRule, dict[str, object]]:
+        return tune([documents[i] for i in indices], log_odds(network, features, indices, told), told)
+
+    any_document, scores = tuned(held_out, told=False)
+    in_task, task_scores = tuned(in_tasks, told=True) if in_tasks else (any_document, {})
+    weights |= any_document.as_weights(ANY_DOCUMENT) | in_task.as_weights(PAN_TASK)
+    facts |= scores | {f"{row}, told the task": score for row, score in task_scores.items()}
+    return Trained(weights, facts)
+
+
+def _within_budget(
+    documents: Sequence[Document], indices: list[int], most_characters: int, seed: int
+) -> list[int]:
+    """Random windows of each subset, until BERT has as much new text to read as the recipe allows."""
+    most = most_characters or math.inf
+    chosen, seen, spent = [], set[str](), Counter[str]()
+    for index in np.random.default_rng(seed).permutation(indices).tolist():
+        document = documents[index]
+        new = set(map(uniform, document.units)) - seen
+        if not new or spent[document.subset] < most:
+            chosen.append(index)
+            seen |= new
+            spent[document.subset] += sum(map(len, new))
+    return sorted(chosen)

@@ -1,0 +1,59 @@
+"""The page that inspect writes."""
+
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from pan_common.reports.page import write_page
+from pan_common.reports.plots import Axis, Plot, shade_paths
+from pan_style.detector import Detector
+from pan_style.inspection.stretches import Inspection, Stretch
+
+CAUTION = (
+    "A quotation, a new topic or another kind of section can look like a new author, and authors who "
+    "write alike or edit each other can look like one."
+)
+
+
+def write_report(path: Path, inspection: Inspection, detector: Detector) -> None:
+    similarity = detector.similarity(inspection.units) if len(inspection.units) > 1 else None
+    write_page(
+        path,
+        "pan_style.reports",
+        "inspect.html",
+        inspection=inspection,
+        model=detector.name,
+        caution=CAUTION,
+        changes=_change_plot(inspection),
+        similarity=_similarity_frame(inspection),
+        shades=[] if similarity is None else shade_paths(similarity),
+        cells=0 if similarity is None else len(similarity),
+        stretches=[(stretch, _paragraphs(inspection, stretch)) for stretch in inspection.stretches],
+    )
+
+
+def _unit_axis(inspection: Inspection, downwards: bool = False) -> Axis:
+    count = len(inspection.units)
+    step = next(m * 10**power for power in range(9) for m in (1, 2, 5) if count <= 7 * m * 10**power)
+    ticks = [(number, str(number)) for number in range(step, count + 1, step)]
+    ends = (count + 0.5, 0.5) if downwards else (0.5, count + 0.5)
+    return Axis(inspection.unit.capitalize(), *ends, ticks)
+
+
+def _change_plot(inspection: Inspection) -> Plot:
+    title = "Probability that the author changes"
+    plot = Plot(title, _unit_axis(inspection), Axis(title, ticks=((0, "0"), (0.5, ".5"), (1, "1"))))
+    points = [(after + 0.5, value) for after, value in enumerate(inspection.analysis.probabilities, 1)]
+    plot.segments(([(x, 0), (x, y)] for x, y in points), "faint", "a boundary")
+    plot.dots((points[stretch.first - 2] for stretch in inspection.stretches[1:]), "", "a change of author")
+    return plot
+
+
+def _similarity_frame(inspection: Inspection) -> Plot:
+    title = f"Similarity of style between {inspection.unit}s"
+    return Plot(title, _unit_axis(inspection), replace(_unit_axis(inspection, downwards=True), label=title))
+
+
+def _paragraphs(inspection: Inspection, stretch: Stretch) -> list[list[int]]:
+    indices = range(stretch.first - 1, stretch.last)
+    return [list(run) for _, run in groupby(indices, key=inspection.paragraphs.__getitem__)]

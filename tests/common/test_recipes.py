@@ -1,0 +1,118 @@
+"""Recipes are checked whole when they are read, and those of a release still are read."""
+
+from dataclasses import FrozenInstanceError, replace
+
+import pytest
+
+from pan_common.artifacts.model_folder import ModelFolder
+from pan_common.artifacts.shipped import shipped_recipes
+from pan_common.io.errors import UsageError
+from pan_common.training.recipes import read_recipe_file
+from pan_style.networks.registry import NETWORKS as STYLE
+from pan_verify.networks.registry import NETWORKS as VERIFY
+from pinned_answers import PINNED
+from recipes import edited_recipe, load_recipe
+
+SHIPPED = [(networks, name) for networks in (VERIFY, STYLE) for name in shipped_recipes(networks.package)]
+every_recipe = pytest.mark.parametrize(("networks", "name"), SHIPPED, ids=lambda x: getattr(x, "package", x))
+RELEASED = PINNED / "format-1/verify/profile"
+
+
+def with_each_line_changed(networks, name, folder, change):
+    """Each setting's full name, with a recipe in which `change` has rewritten that setting's line."""
+    lines, table = read_recipe_file(networks.package, name)[0].splitlines(), ""
+    for number, line in enumerate(lines):
+        if line.startswith("["):
+            table = f"{line.strip('[]')}."
+        elif " = " in line and not line.startswith(("#", "network")):
+            key, value = line.partition(" #")[0].split(" = ")
+            if (changed := change(key, value)) is not None:
+                (folder / "mine.toml").write_text("\n".join([*lines[:number], changed, *lines[number + 1 :]]))
+                yield table, key, folder / "mine.toml"
+
+
+@every_recipe
+@pytest.mark.parametrize("bad", ["-1", "-0.5", '"0.1"', "true", "nan", "inf", "[1]"])
+def test_a_bad_value_for_any_number_is_named(networks, name, bad, tmp_path):
+    def change(key, value):
+        return f"{key} = {bad}" if value[0].isdigit() else None
+
+    cases = 0
+    for table, key, file in with_each_line_changed(networks, name, tmp_path, change):
+        cases += 1
+        with pytest.raises(UsageError, match=f"`{table}{key}`"):
+            networks.read_recipe(file)
+    assert cases > 10
+
+
+@every_recipe
+def test_any_misspelt_or_missing_key_is_named(networks, name, tmp_path):
+    for table, key, file in with_each_line_changed(networks, name, tmp_path, lambda k, v: f"{k}x = {v}"):
+        with pytest.raises(UsageError, match=f"Unknown setting `{table}{key}x`; expected one of .*{key}"):
+            networks.read_recipe(file)
+    for _, key, file in with_each_line_changed(networks, name, tmp_path, lambda k, v: ""):
+        with pytest.raises(UsageError, match=f"missing required field `{key}`"):
+            networks.read_recipe(file)
+
+
+@pytest.mark.parametrize(
+    ("package", "name", "settings", "message"),
+    [
+        ("pan_style", "best", {"network": '"peng21"'}, "`network` must be one of bbcg, document"),
+        ("pan_style", "best", {"network": "[1]"}, "`network` must be one of"),
+        ("pan_style", "best", {"held_out": 8}, "< 1.0 for `data.held_out`"),
+        ("pan_style", "best", {"dropout": 0.5}, "`layers.dropout` must be under 0.5"),
+        ("pan_style", "best", {"width": 2}, "`width` must be at least 3 for `layers`"),
+        ("pan_style", "bbcg", {"pooling": '"mean"'}, "`encoder.pooling` to be tokens"),
+        ("pan_verify", "best", {"pooling": '"average"'}, "'average' for `encoder.pooling`"),
+        ("pan_verify", "best", {"layers": "[0]"}, r">= 1 for `encoder.layers\[0\]`"),
+        ("pan_verify", "best", {"layers": "[]"}, "length >= 1 for `encoder.layers`"),
+        ("pan_verify", "fast", {"batch_size": 0}, ">= 1 for `head.batch_size`"),
+        ("pan_verify", "fast", {"wccn_regularisation": "[2, -1]"}, "`stylometry.wccn_regularisation"),
+        ("pan_verify", "fast", {"cohort": "9\nlenses = [1]"}, "`stylometry.lenses` is the former name"),
+    ],
+)
+def test_a_setting_that_cannot_train_is_named(package, name, settings, message, tmp_path):
+    with pytest.raises(UsageError, match=message):
+        load_recipe(package, edited_recipe(package, name, tmp_path, **settings))
+
+
+def test_bert_needs_its_encoder(tmp_path):
+    text, _ = read_recipe_file("pan_verify", "best")
+    (tmp_path / "mine.toml").write_text(text[: text.index("[encoder]")] + text[text.index("[data]") :])
+    with pytest.raises(UsageError, match="`encoder` and `bert` need each other"):
+        VERIFY.read_recipe(tmp_path / "mine.toml")
+
+
+def test_a_recipe_saved_on_windows_is_the_same_recipe(tmp_path):
+    file = tmp_path / "mine.toml"
+    file.write_text(read_recipe_file("pan_style", "best")[0], encoding="utf-8-sig", newline="\r\n")
+    assert load_recipe("pan_style", file) == load_recipe("pan_style", "best")
+
+
+def test_a_recipe_is_frozen():
+    with pytest.raises(FrozenInstanceError):
+        load_recipe("pan_style", "best").layers.width = 1
+
+
+def test_the_keys_of_a_released_recipe_are_accepted():
+    assert "lenses = [2.0, 30.0]" in (RELEASED / "recipe.toml").read_text()
+    stylometry = load_recipe("pan_verify", RELEASED / "recipe.toml").stylometry
+    assert (stylometry.wccn_regularisation, stylometry.wccn_rank) == ((2.0, 30.0), 6)
+
+
+def test_a_model_that_a_release_trained_with_a_value_now_refused_still_opens():
+    model = ModelFolder.open("pan_verify", RELEASED)
+    lax = {"bert": model.recipe["bert"] | {"fragments": 0}, "data": model.recipe["data"] | {"hard_share": 25}}
+    recipe = VERIFY.recipe_of(replace(model, recipe=model.recipe | lax))
+    assert (recipe.bert.fragments, recipe.data.hard_share) == (1, 1)
+
+
+def test_a_shipped_name_that_hides_a_file_says_which_was_taken(tmp_path, monkeypatch, caplog):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "best").mkdir()  # as `train --recipe best -o best` makes
+    VERIFY.read_recipe("best")
+    assert not caplog.text
+    (tmp_path / "fast").write_text("mine")
+    assert VERIFY.read_recipe("fast").recipe.network == "profile"
+    assert "taking the shipped recipe fast" in caplog.text

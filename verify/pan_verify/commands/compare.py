@@ -1,0 +1,54 @@
+"""The compare command."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from pan_common.documents import read_document
+from pan_common.io.display import NOT_PROOF, probability, wrapped
+from pan_common.reports.page import check_report_path
+from pan_verify.casework.comparison import Comparison, compare
+from pan_verify.reports.comparison import CAUTION, write_report
+from pan_verify.verifier import Verifier
+
+
+def run(
+    first: Path,
+    second: Path,
+    known: Sequence[Path],
+    model: str | None,
+    runtime: str,
+    as_json: bool,
+    report: Path | None,
+) -> int:
+    check_report_path(report)
+    *documents, questioned = map(read_document, (first, *known, second))
+    verifier = Verifier.load(model, runtime)
+    comparison = compare(verifier, documents, questioned)
+    print(json.dumps(_as_json(comparison, verifier.name)) if as_json else "\n".join(_as_lines(comparison)))
+    if report:
+        write_report(report, comparison, verifier)
+    return 0
+
+
+def _as_json(comparison: Comparison, model: str) -> dict[str, object]:
+    return {
+        "same_author": comparison.same_author,
+        "support": comparison.support,
+        "probability": comparison.verdict.probability if comparison.judged else None,
+        "likelihood_ratio": comparison.likelihood_ratio if comparison.judged else None,
+        "limits": comparison.limits,
+        "shared_passages": comparison.shared,
+        "model": model,
+    }
+
+
+def _as_lines(comparison: Comparison) -> Iterator[str]:
+    yield f"{comparison.headline}."
+    if comparison.judged:
+        yield f"  Probability of one author: {probability(comparison.verdict.probability)} (from even odds)"
+        yield f"  Likelihood ratio: {comparison.ratio_in_words}"
+    if comparison.limits:
+        yield "\nWhat limits this answer:"
+        yield from (wrapped(limit, "  - ") for limit in comparison.limits.values())
+    yield "\n" + wrapped(f"{NOT_PROOF} {CAUTION}")

@@ -1,0 +1,77 @@
+"""Labelled pairs and author-labelled texts as one pool of texts, read from disk when asked for."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from pan_common.io.author_texts import AuthorText
+from pan_common.io.progress import progress
+from pan_verify.data.cleaning import clean
+from pan_verify.data.corpora import LabelledPair
+from pan_verify.data.discovery import pairs_or_texts
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    corpus: int
+    author: str
+    work: str
+    read: Callable[[], str]
+    """Gives it clean."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    first: Text
+    second: Text
+
+    @property
+    def same(self) -> bool:
+        return self.first.author == self.second.author
+
+
+class Corpus(NamedTuple):
+    pairs: list[Pair]
+    texts: list[Text]
+    """Those that came without a partner."""
+
+
+def read_corpus(paths: Sequence[Path]) -> Corpus:
+    """Empty texts are left out."""
+    pairs, texts = [], []
+    for number, path in enumerate(paths):
+        items: Sequence[LabelledPair | AuthorText] = pairs_or_texts(path)
+        for index, item in enumerate(progress(items, len(items), f"reading {path.name}", "lines")):
+            read = partial(_read, items, index)
+            if not all(clean(side[:2000]) or clean(side) for side in _sides(item)):
+                continue
+            if isinstance(item, AuthorText):
+                texts.append(Text(number, f"{number} {item.author}", item.work, partial(read, 0)))
+                continue
+            first, second = item.authors or ("", "")
+            if not (first and second) or (first == second) != item.same:
+                first, second = f"pair {index}", f"pair {index}" + ("" if item.same else " other")
+            sides = (
+                Text(number, f"{number} {a}", f"{index} {s}", partial(read, s))
+                for s, a in enumerate((first, second))
+            )
+            pairs.append(Pair(*sides))
+    return Corpus(pairs, texts)
+
+
+def by_author(texts: Sequence[Text]) -> dict[str, list[int]]:
+    groups = defaultdict(list)
+    for index, text in enumerate(texts):
+        groups[text.author].append(index)
+    return groups
+
+
+def _sides(item: LabelledPair | AuthorText) -> tuple[str, ...]:
+    return (item.text,) if isinstance(item, AuthorText) else ("\n".join(item.known), item.questioned)
+
+
+def _read(corpus: Sequence[LabelledPair | AuthorText], index: int, side: int) -> str:
+    return clean(_sides(corpus[index])[side])
