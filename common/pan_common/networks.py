@@ -1,13 +1,13 @@
-"""What a network provides, and how a system finds the one that a recipe or a model folder names."""
+"""What a network provides, and how a system finds and loads the one that a recipe or a model names."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.io.errors import PanError, UsageError
-from pan_common.runtime.choice import Runtime
+from pan_common.runtime.choice import Runtime, choose_runtime
 from pan_common.training.cost import Cost
 from pan_common.training.recipes import Recipe, parse_recipe, read_recipe_file
 from pan_common.training.run import Trained, TrainingRun
@@ -72,3 +72,27 @@ class Registry(Generic[Corpus, Model]):
         if not isinstance(name, str) or name not in self.networks:
             raise ValueError(f"`network` must be one of {', '.join(self.networks)}")
         return parse_recipe(self.networks[name].Recipe, tables, already_trained)
+
+
+class LoadedModel(Generic[Model]):
+    """What Verifier and Detector share."""
+
+    _networks: Registry[Any, Model]
+
+    def __init__(self, model: ModelFolder, runtime: str) -> None:
+        chosen = choose_runtime(runtime)
+        self.folder = model.path
+        self.name = model.path.name
+        self.fingerprint = f"{model.fingerprint} {chosen.value}"
+        self._saved, self._runtime = model, runtime
+        self._model = self._networks.load(model, chosen)
+
+    @classmethod
+    def load(cls, model: str | Path | None = None, runtime: str = "auto") -> Self:
+        """`model` is a shipped model's name or a folder, by default $PAN_MODEL or else best.
+        `runtime` is auto, keras or openvino."""
+        return cls(ModelFolder.open(cls._networks.package, model), runtime)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[ModelFolder, str]]:
+        """A compiled network cannot be pickled, so a copy compiles its own from the weights."""
+        return type(self), (self._saved, self._runtime)

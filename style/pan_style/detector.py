@@ -3,18 +3,16 @@
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
-from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.io import limits
 from pan_common.io.arguments import is_table, items_of, wrong_type
 from pan_common.io.errors import UsageError
-from pan_common.runtime.choice import choose_runtime
+from pan_common.networks import LoadedModel
 from pan_style.data.layouts import TASKS
 from pan_style.data.problems import split_units
-from pan_style.networks.registry import NETWORKS
+from pan_style.networks.registry import NETWORKS, Model
 from pan_style.results import Analysis
 
 _UNITS_AT_ONCE = 1000
@@ -25,25 +23,10 @@ _MAX_AUTHORS_CALL = 'Call predict(documents, max_authors=5, task="easy"); either
 _SIMILARITY_CALL = "Call similarity(paragraphs, size=120)."
 
 
-class Detector:
+class Detector(LoadedModel[Model]):
     """Finds where the author changes inside a document. Make one with `Detector.load`."""
 
-    def __init__(self, model: ModelFolder, runtime: str) -> None:
-        chosen = choose_runtime(runtime)
-        self.folder = model.path
-        self.name = model.path.name
-        self.fingerprint = f"{model.fingerprint} {chosen.value}"
-        self._saved, self._runtime = model, runtime
-        self._model = NETWORKS.load(model, chosen)
-
-    def __reduce__(self) -> tuple[type["Detector"], tuple[ModelFolder, str]]:
-        """A compiled network cannot be pickled, so a copy compiles its own from the weights."""
-        return type(self), (self._saved, self._runtime)
-
-    @classmethod
-    def load(cls, model: str | Path | None = None, runtime: str = "auto") -> "Detector":
-        """`model` is best (the default), fast, bbcg or a folder; `runtime` is auto, keras or openvino."""
-        return cls(ModelFolder.open("pan_style", model), runtime)
+    _networks = NETWORKS
 
     def predict(
         self,

@@ -8,16 +8,17 @@ from pan_verify.results import Verdict
 
 if TYPE_CHECKING:
     from pan_verify.verifier import Verifier
+else:  # or type checkers would accept any name
+
+    def __getattr__(name: str) -> Any:
+        """Imports on first use, so that `--help` stays instant."""
+        if name != "Verifier":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from pan_verify.verifier import Verifier
+
+        return Verifier
+
 
 __all__ = ["LimitError", "PanError", "UsageError", "Verdict", "Verifier"]
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())
-
-
-def __getattr__(name: str) -> Any:
-    """Imports on first use, so that `--help` stays instant."""
-    if name != "Verifier":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from pan_verify.verifier import Verifier
-
-    return Verifier

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 from scipy.special import expit
@@ -11,11 +10,11 @@ from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.io import limits
 from pan_common.io.arguments import is_table, items_of, wrong_type
 from pan_common.io.errors import ArgumentTypeError
-from pan_common.runtime.choice import choose_runtime
+from pan_common.networks import LoadedModel
 from pan_common.text.language import is_plainly_not_english
 from pan_verify.data.cleaning import clean
 from pan_verify.networks.calibration import Calibration, held_out_near
-from pan_verify.networks.registry import NETWORKS
+from pan_verify.networks.registry import NETWORKS, Model
 from pan_verify.results import NO_ANSWER, Habit, HeldOutScores, Verdict
 
 Side = str | Sequence[str]
@@ -27,26 +26,14 @@ _CALL_WITH_TABLE = 'Call predict(zip(frame["first"], frame["second"])).'
 _HABITS_CALL = "Call habits(known, questioned)."
 
 
-class Verifier:
+class Verifier(LoadedModel[Model]):
     """Decides whether two texts share an author. Make one with `Verifier.load`."""
 
+    _networks = NETWORKS
+
     def __init__(self, model: ModelFolder, runtime: str) -> None:
-        chosen = choose_runtime(runtime)
-        self.folder = model.path
-        self.name = model.path.name
-        self.fingerprint = f"{model.fingerprint} {chosen.value}"
-        self._saved, self._runtime = model, runtime
+        super().__init__(model, runtime)
         self._calibration = Calibration.from_weights(model.weights)
-        self._model = NETWORKS.load(model, chosen)
-
-    def __reduce__(self) -> tuple[type["Verifier"], tuple[ModelFolder, str]]:
-        """A compiled network cannot be pickled, so a copy compiles its own from the weights."""
-        return type(self), (self._saved, self._runtime)
-
-    @classmethod
-    def load(cls, model: str | Path | None = None, runtime: str = "auto") -> "Verifier":
-        """`model` is best (the default), fast, peng21 or a folder; `runtime` is auto, keras or openvino."""
-        return cls(ModelFolder.open("pan_verify", model), runtime)
 
     def predict(self, pairs: Iterable[tuple[Side, Side]]) -> list[Verdict]:
         """Each side of a pair is a text, or several texts by one author."""

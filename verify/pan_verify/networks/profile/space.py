@@ -1,6 +1,6 @@
 """A space in which one author's passages lie close together, whatever their topic and length.
 
-Within-class covariance normalisation (WCCN), at several strengths, shrinkage the directions in which one
+Within-class covariance normalisation (WCCN), at several strengths, shrinks the directions in which one
 author's texts differ. A cohort of other authors gives the statistics for score normalisation.
 """
 
