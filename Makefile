@@ -1,23 +1,24 @@
 PYTHON = python3
 VENV = .venv
 BENCH_VENV = build/bench-venv
+LOWEST_VENV = build/lowest-venv
 
 # What users type reaches a recipe through the environment, so that spaces, quotes and $ stay text.
-SETTINGS = SYSTEM MODEL BASE_IMAGE BUILD_ARGS TASK DATASET TEAM INPUT COMMAND \
+SETTINGS = SYSTEM MODEL GPU BASE_IMAGE BUILD_ARGS TASK DATASET TEAM INPUT COMMAND \
   DATA RECIPE SPLIT OUTPUT VERIFY_DATA STYLE_DATA
 $(foreach name,$(SETTINGS),$(eval override export $(name) := $$(if $$(filter command,$$(origin $(name))),$$(value $(name)))))
 
 # $(call flag,--name,SETTING) passes a setting on if it was given.
 flag = $(if $($(2)),$(1)="$$$(2)")
 need_system = $(if $(filter verify style,$(SYSTEM)),,$(error Say which system: make $@ SYSTEM=verify or SYSTEM=style))
-image_flags = $(call flag,--model,MODEL) $(call flag,--base-image,BASE_IMAGE) $(call flag,--build-args,BUILD_ARGS)
+image_flags = $(call flag,--model,MODEL) $(call flag,--gpu,GPU) $(call flag,--base-image,BASE_IMAGE) $(call flag,--build-args,BUILD_ARGS)
 check_flags = $(image_flags) $(call flag,--input,INPUT) $(call flag,--command,COMMAND)
 
 BIN = $(VENV)/bin
 INSTALLED = $(VENV)/.installed
 COMPILE = $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --quiet --custom-compile-command "make lock"
 
-.PHONY: help install demo test test-install lint images test-images reproduce submit-check submit bench wheel lock
+.PHONY: help install demo test test-install test-lowest lint images test-images reproduce submit-check submit bench wheel lock
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -48,16 +49,23 @@ demo: $(INSTALLED) ## run the papers' models and ours on examples/, and score th
 test: $(INSTALLED) ## run the tests that need no Docker  [ARGS=pytest options]
 	$(BIN)/python -m pytest -m "not docker and not install" $(ARGS)
 
-test-install: $(INSTALLED) ## install from a wheel and from the last commit's git URL, and predict elsewhere
+test-install: $(INSTALLED) ## install from a wheel and the last commit's git URL, beside transformers and at the lower bounds
 	$(BIN)/python -m pytest -m install tests/packaging $(ARGS)
+
+test-lowest: $(INSTALLED) ## run `make test` with every dependency at its lower bound  [ARGS=pytest options]
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST_VENV)
+	$(BIN)/uv pip compile pyproject.toml --quiet --resolution lowest-direct > $(LOWEST_VENV)/lowest.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST_VENV) --constraint $(LOWEST_VENV)/lowest.txt --editable '.[dev,ray,tira]'
+	$(LOWEST_VENV)/bin/python -m pytest -m "not docker and not install" $(ARGS)
 
 lint: $(INSTALLED) ## check with ruff, mypy and import-linter
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows common verify style
 	$(BIN)/lint-imports --no-cache --no-logo
 
-images: ## build the images pan-verify and pan-style  [SYSTEM= MODEL=NAME|DIR BASE_IMAGE= BUILD_ARGS=]
+images: ## build the images pan-verify and pan-style  [SYSTEM= MODEL=NAME|DIR GPU=1 BASE_IMAGE= BUILD_ARGS=]
 	$(PYTHON) -m tools.images $(call flag,--system,SYSTEM) $(image_flags)
 
 test-images: $(INSTALLED) ## run the built images offline, as root and as another user
@@ -88,5 +96,6 @@ wheel: $(INSTALLED) ## build the wheel, models included, into dist/
 
 lock: ## write the lock files again after a change to pyproject.toml  [ARGS=--upgrade]
 	@test -x $(BIN)/uv || { echo "Run make install first." >&2; exit 2; }
-	$(COMPILE) --all-extras --output-file requirements-dev.lock $(ARGS)
+	$(COMPILE) --extra dev --extra ray --extra tira --output-file requirements-dev.lock $(ARGS)
 	$(COMPILE) --constraint requirements-dev.lock --no-annotate --output-file requirements.lock
+	$(COMPILE) --extra gpu --constraint requirements-dev.lock --no-annotate --output-file requirements-gpu.lock

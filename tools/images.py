@@ -44,6 +44,7 @@ class Build:
 def add_build_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", help="the image's default model: a shipped name or a folder")
     parser.add_argument("--base-image", help="the image to build on")
+    parser.add_argument("--gpu", choices=("0", "1"), default="0", help="1 adds CUDA, for NVIDIA GPUs")
     parser.add_argument("--build-args", default="", help="further options for docker build")
 
 
@@ -87,6 +88,8 @@ def plan(system: str, options: argparse.Namespace, root: Path = ROOT) -> Build:
     arguments = options.build_args.split()
     if options.base_image:
         arguments += ["--build-arg", f"BASE_IMAGE={options.base_image}"]
+    if options.gpu == "1":
+        arguments += ["--build-arg", "LOCK=requirements-gpu.lock"]
     if options.model:
         arguments += ["--build-arg", f"MODEL_PATH={place_model(system, options.model, root)}"]
     return Build(system, tuple(arguments), root)

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from tira.local_execution_integration import LocalExecutionIntegration
+from tira.rest_api_client import Client
 
 from pan_common.io.errors import PanError
 from tools import images, tira_output, tira_rules
@@ -58,6 +59,16 @@ def docker_says(*arguments: str) -> dict[str, Any]:
     return json.loads(subprocess.check_output(["docker", *arguments, "--format={{json .}}"]))
 
 
+def check_dataset(task: str, dataset: str) -> None:
+    """Before the build. The client would end in a bare ValueError after it."""
+    name = dataset if "/" in dataset else f"{task}/{dataset}"
+    try:
+        description = Client(failsave_retries=1, failsave_max_delay=1).get_dataset(name)
+    except (ValueError, OSError) as error:
+        raise Refusal(f"TIRA did not describe the dataset {name}: {error}") from error
+    tira_rules.check_dataset(name, description)
+
+
 def check(options: argparse.Namespace) -> Build:
     system, command = options.system, options.command
     problems = (options.input or ROOT / "examples" / system).expanduser()
@@ -92,6 +103,11 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     options = parser.parse_args(argv)
     if not options.check_only and not options.task:
         parser.error("name the task with TASK=ID; docs/tira.md lists the known ids")
+    if not options.check_only and not options.dataset and options.system == "verify":
+        parser.error(
+            "name a public dataset of the task with DATASET=ID, from the task's page. TIRA's client tries "
+            "the image on it, and fails where it finds none by itself"
+        )
     options.command = options.command or f"pan-{options.system} -i $inputDataset -o $outputDir"
     return options
 
@@ -99,6 +115,8 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
 def main(argv: list[str] | None = None) -> int:
     options = parse(argv)
     try:
+        if options.dataset and not options.check_only:
+            check_dataset(options.task, options.dataset)
         build = check(options)
     except (Refusal, PanError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)

@@ -1,4 +1,4 @@
-"""What TIRA asks of a repository, a command and an image. Each check raises a Refusal."""
+"""What TIRA asks of a repository, a command, a dataset and an image. Each check raises a Refusal."""
 
 import subprocess
 from pathlib import Path
@@ -36,6 +36,14 @@ def check_repository(root: Path) -> None:
 def check_command(command: str) -> None:
     if '"' in command:
         raise Refusal(f"TIRA pastes the command between double quotes, so it cannot hold any: {command}")
+
+
+def check_dataset(name: str, description: dict[str, Any] | None) -> None:
+    if not (description and "inputs" in description.get("mirrors", {}) and description.get("format")):
+        raise Refusal(
+            f"TIRA's client can try an image only on a dataset with a public mirror and a format, and {name} "
+            "lacks one. Name another with DATASET=ID or DATASET=TASK/ID, or ask the task's organisers."
+        )
 
 
 def check_image(image: dict[str, Any], engine: dict[str, Any]) -> None:

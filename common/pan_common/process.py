@@ -134,8 +134,9 @@ def ray_on_loopback() -> Iterator[None]:
 
 
 def become_one_core_worker() -> None:
-    """Ray runs a worker on every core. `hardware.cores` obeys the first variable."""
-    os.environ["LOKY_MAX_CPU_COUNT"] = os.environ["TF_NUM_INTRAOP_THREADS"] = "1"
+    """Ray runs a worker on every core, and lets each see the GPUs that it did not ask for."""
+    os.environ["CUDA_VISIBLE_DEVICES"] = "-1"
+    os.environ["LOKY_MAX_CPU_COUNT"] = os.environ["TF_NUM_INTRAOP_THREADS"] = "1"  # `cores` obeys the first
 
 
 def keep_freed_memory() -> None:

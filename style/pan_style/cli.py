@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from pan_common.cli.flags import add_json_flag, add_report_flag, path
+from pan_common.cli.flags import add_json_flag, add_reading_flags, add_report_flag, path
 from pan_common.cli.parser import Parser
 
 
@@ -34,10 +34,20 @@ def _evaluate(arguments: Namespace) -> int:
 
 
 def _inspect(arguments: Namespace) -> int:
+    if arguments.show_text:
+        from pan_common.cli.documents import show_text
+
+        return show_text([arguments.file], arguments.encoding, arguments.json)
     from pan_style.commands.inspect import run
 
     return run(
-        arguments.file, arguments.unit, arguments.model, arguments.runtime, arguments.json, arguments.report
+        arguments.file,
+        arguments.encoding,
+        arguments.unit,
+        arguments.model,
+        arguments.runtime,
+        arguments.json,
+        arguments.report,
     )
 
 
@@ -69,9 +79,7 @@ def build_parser() -> Parser:
     _add_edition_flag(evaluate)
     add_report_flag(evaluate)
 
-    inspect = parser.add_command(
-        "inspect", "find the authors of a document (.txt, .md, .docx, .pdf)", _inspect
-    )
+    inspect = parser.add_command("inspect", "find the authors of one of your own documents", _inspect)
     add = inspect.add_argument
     add("file", type=path, metavar="FILE", help="the document")
     add(
@@ -80,6 +88,7 @@ def build_parser() -> Parser:
         default="paragraph",
         help="where an author may change (default: paragraph)",
     )
+    add_reading_flags(inspect)
     add_json_flag(inspect)
     add_report_flag(inspect)
     parser.add_model_flags(inspect)

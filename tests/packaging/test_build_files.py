@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import tomllib
+from argparse import Namespace
 
 import pytest
 from packaging.requirements import Requirement
@@ -47,7 +48,11 @@ def test_a_missing_system_is_named(target):
 
 @pytest.mark.parametrize(
     ("lock", "extras"),
-    [("requirements.lock", []), ("requirements-dev.lock", PROJECT["optional-dependencies"])],
+    [
+        ("requirements.lock", []),
+        ("requirements-gpu.lock", ["gpu"]),
+        ("requirements-dev.lock", ["dev", "ray", "tira"]),
+    ],
 )
 def test_the_locks_are_current(lock, extras):
     wanted = PROJECT["dependencies"] + [
@@ -63,6 +68,26 @@ def test_the_locks_are_current(lock, extras):
 def test_the_images_get_the_versions_that_the_tests_ran_with():
     tested = {(pin.name, pin.specifier) for pin in pins("requirements-dev.lock")}
     assert {(pin.name, pin.specifier) for pin in pins("requirements.lock")} <= tested
+
+
+def test_every_dependency_has_a_lower_bound():
+    unbounded = [r for r in PROJECT["dependencies"] if ">=" not in str(Requirement(r).specifier)]
+    assert unbounded == []
+
+
+@pytest.mark.parametrize("machine", ["x86_64", "AMD64", "aarch64", "arm64"])
+def test_openvino_is_installed_wherever_it_has_wheels(machine):
+    (openvino,) = (pin for pin in pins("requirements.lock") if pin.name == "openvino")
+    assert openvino.marker.evaluate({"platform_machine": machine})
+
+
+def test_a_gpu_image_differs_only_by_cuda():
+    plain, gpu = ({str(pin) for pin in pins(lock)} for lock in ("requirements.lock", "requirements-gpu.lock"))
+    assert plain < gpu and all(pin.startswith("nvidia-") for pin in gpu - plain)
+    assert "--build-arg LOCK=requirements-gpu.lock" in " ".join(
+        images.plan("style", Namespace(gpu="1", build_args="", base_image=None, model=None)).arguments
+    )
+    assert "!requirements-gpu.lock" in (ROOT / ".dockerignore").read_text().split()
 
 
 def test_the_dockerfiles_differ_only_in_the_system():

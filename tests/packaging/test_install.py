@@ -1,11 +1,14 @@
 """The project as someone without a checkout installs and runs it."""
 
+import json
 import subprocess
 import sys
 import zipfile
+from functools import partial
 
 import pytest
 
+import essays
 from tools import tira_output
 from tools.images import ROOT, SYSTEMS
 
@@ -23,13 +26,13 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def scripts(request, tmp_path_factory):
-    source = request.getfixturevalue("wheel") if request.param == "wheel" else f"git+{ROOT.as_uri()}"
-    venv = tmp_path_factory.mktemp("venv")
-    uv("venv", "--python", sys.executable, venv)
-    uv("pip", "install", "--python", venv, "--constraint", (ROOT / "requirements.lock").as_uri(), source)
-    return venv / "bin"
+def new_environment(folder):
+    uv("venv", "--python", sys.executable, folder)
+    return folder / "bin"
+
+
+def output(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
 
 
 def test_the_wheel_holds_the_packages_with_their_data_and_models_and_nothing_else(wheel):
@@ -44,20 +47,74 @@ def test_the_wheel_holds_the_packages_with_their_data_and_models_and_nothing_els
     assert {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name} == expected
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
-def test_it_predicts_outside_the_checkout(scripts, system, tmp_path):
-    problems = ROOT / "examples" / system
-    subprocess.run([scripts / f"pan-{system}", "-i", problems, "-o", "out"], cwd=tmp_path, check=True)
-    assert tira_output.check(system, problems, tmp_path / "out") > 0
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_it_installs_beside_transformers_and_works_outside_the_checkout(source, wheel, tmp_path):
+    scripts = new_environment(tmp_path / "venv")
+    # The locked versions, but for tokenizers, which is for transformers to choose.
+    locked = [
+        line for line in (ROOT / "requirements.lock").read_text().splitlines() if "tokenizers" not in line
+    ]
+    (tmp_path / "locked.txt").write_text("\n".join(locked))
+    for package in ("transformers", wheel if source == "wheel" else f"git+{ROOT.as_uri()}"):
+        uv(
+            "pip",
+            "install",
+            "--python",
+            scripts / "python",
+            "-c",
+            (tmp_path / "locked.txt").as_uri(),
+            package,
+        )
+    uv("pip", "check", "--python", scripts / "python")
+
+    documents = [essays.EXAMPLES / f"formal-{name}.txt" for name in ("walking", "letters")]
+    compared = json.loads(output(scripts / "pan-verify", "compare", *documents, "--json", cwd=tmp_path))
+    assert (compared["model"], compared["same_author"]) == ("best", True)
+    inspected = output(scripts / "pan-style", "inspect", essays.EXAMPLES / "three-voices.md", cwd=tmp_path)
+    assert inspected.startswith("3 authors suggested")
 
 
-@pytest.mark.parametrize("scripts", ["wheel"], indirect=True)
-@pytest.mark.parametrize("system", SYSTEMS)
-def test_it_trains_on_toy_data_and_predicts_with_the_result(scripts, system, tiny_encoder, request, tmp_path):
-    corpus, problems = request.getfixturevalue(f"{system}_corpus"), ROOT / "examples" / system
-    for arguments in (
-        ["train", "--recipe", "toy", "--encoder", tiny_encoder, "-i", corpus, "-o", "model"],
-        ["--model", "model", "-i", problems, "-o", "out"],
-    ):
-        subprocess.run([scripts / f"pan-{system}", *arguments], cwd=tmp_path, check=True)
-    assert tira_output.check(system, problems, tmp_path / "out") > 0
+@pytest.fixture(scope="module")
+def lowest(wheel, tmp_path_factory):
+    """Every dependency at its lower bound. `make test-lowest` runs all the tests on such an environment."""
+    scripts = new_environment(tmp_path_factory.mktemp("lowest"))
+    pyproject = ROOT / "pyproject.toml"
+    uv("pip", "install", "--python", scripts / "python", "--resolution=lowest-direct", "-r", pyproject, wheel)
+    assert "scikit-learn==1.6.0" in output(
+        sys.executable, "-m", "uv", "pip", "freeze", "--python", scripts / "python"
+    )
+    return scripts
+
+
+TRAIN_AND_PREDICT = """
+import sys, pan_style.cli, pan_verify.cli, pan_verify.estimator
+encoder, examples, *corpora = sys.argv[1:]
+for system, cli, corpus in zip(("verify", "style"), (pan_verify.cli, pan_style.cli), corpora):
+    assert not cli.main(["train", "--recipe=toy", "--encoder", encoder, "-i", corpus, "-o", f"toy-{system}"])
+    assert not cli.main(["--model", f"toy-{system}", "-i", f"{examples}/{system}", "-o", system])
+pairs = [("One text.", "Another."), ("A third.", "And a last one.")]
+assert pan_verify.estimator.VerifierClassifier("toy-verify").fit(pairs, [0, 1]).predict(pairs).shape == (2,)
+"""
+
+
+def test_the_lowest_versions_train_and_predict(lowest, tiny_encoder, verify_corpus, style_corpus, tmp_path):
+    arguments = tiny_encoder, ROOT / "examples", verify_corpus, style_corpus
+    output(lowest / "python", "-c", TRAIN_AND_PREDICT, *arguments, cwd=tmp_path)
+    for system in SYSTEMS:
+        assert tira_output.check(system, ROOT / "examples" / system, tmp_path / system) > 0
+
+
+def test_the_lowest_versions_read_every_format(lowest, tmp_path):
+    essay = essays.essay("formal-walking")
+    savers = {"md": essays.save_markdown, "pdf": partial(essays.save_pdf, firstLineIndent=24)}
+    savers |= {
+        name: getattr(essays, f"save_{name}") for name in ("docx", "odt", "rtf", "html", "epub", "eml")
+    }
+    for suffix, save in savers.items():
+        save(tmp_path / f"a.{suffix}", essay)
+    essays.save_text(tmp_path / "a.txt", [text.replace("lane", "lаne") for text in essay])
+    first, second, *more = tmp_path.iterdir()
+    read = json.loads(
+        output(lowest / "pan-verify", "compare", first, second, "--known", *more, "--show-text", "--json")
+    )
+    assert [document["paragraphs"] for document in read["documents"]] == [essay] * 9

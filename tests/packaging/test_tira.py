@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from tira.tira_cli import parse_args
@@ -56,10 +57,22 @@ def test_we_parse_the_command_that_the_client_runs(system, cli):
     assert (str(parsed.input), str(parsed.output)) == ("/tira-data/input", "/tira-data/output")
 
 
-def test_submitting_without_a_task_stops_before_any_work(capsys):
+@pytest.mark.parametrize(("argv", "wanted"), [(["style"], "TASK=ID"), (["verify", "--task=a"], "DATASET=ID")])
+def test_submitting_without_a_task_or_dataset_stops_before_any_work(argv, wanted, capsys):
     with pytest.raises(SystemExit, match="2"):
-        submit.main(["style"])
-    assert "TASK=ID" in capsys.readouterr().err
+        submit.main(argv)
+    assert wanted in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("description", [None, {"format": ["a"]}, {"format": [], "mirrors": {"inputs": {}}}])
+def test_a_dataset_that_the_client_cannot_use_is_refused_before_the_build(description, monkeypatch, capsys):
+    tira_rules.check_dataset("a/b", {"format": ["a"], "mirrors": {"inputs": {}}})
+    monkeypatch.setattr(
+        submit, "Client", lambda **_: SimpleNamespace(get_dataset={"a/b": description}.__getitem__)
+    )
+    monkeypatch.setattr(submit, "check", pytest.fail)
+    assert submit.main(["verify", "--task=a", "--dataset=b"]) == 1
+    assert "public mirror and a format, and a/b lacks one" in capsys.readouterr().err
 
 
 def test_double_quotes_are_refused_and_single_ones_pass():

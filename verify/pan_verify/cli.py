@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Sequence
 
-from pan_common.cli.flags import add_json_flag, add_report_flag, path
+from pan_common.cli.flags import add_json_flag, add_reading_flags, add_report_flag, path
 from pan_common.cli.parser import Parser
 
 
@@ -34,10 +34,16 @@ def _calibrate(arguments: Namespace) -> int:
 
 
 def _compare(arguments: Namespace) -> int:
+    paths = [arguments.first, *arguments.known, arguments.second]
+    if arguments.show_text:
+        from pan_common.cli.documents import show_text
+
+        return show_text(paths, arguments.encoding, arguments.json)
     from pan_verify.commands.compare import run
 
-    documents = (arguments.first, arguments.second, arguments.known)
-    return run(*documents, arguments.model, arguments.runtime, arguments.json, arguments.report)
+    return run(
+        paths, arguments.encoding, arguments.model, arguments.runtime, arguments.json, arguments.report
+    )
 
 
 def build_parser() -> Parser:
@@ -62,7 +68,7 @@ def build_parser() -> Parser:
     add("-o", "--output", type=path, required=True, metavar="MODEL_DIR", help="folder for the new model")
     parser.add_model_flags(calibrate)
 
-    compare = parser.add_command("compare", "compare two documents (.txt, .md, .docx, .pdf)", _compare)
+    compare = parser.add_command("compare", "compare two of your own documents", _compare)
     add = compare.add_argument
     add("first", type=path, metavar="FILE", help="a document by the known author")
     add("second", type=path, metavar="FILE", help="the questioned document")
@@ -75,6 +81,7 @@ def build_parser() -> Parser:
         metavar="FILE",
         help="more by the known author",
     )
+    add_reading_flags(compare)
     add_json_flag(compare)
     add_report_flag(compare)
     parser.add_model_flags(compare)

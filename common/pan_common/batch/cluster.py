@@ -47,7 +47,8 @@ def connected(address: str) -> Iterator[None]:
         options: dict[str, Any] = {}
         if address == LOCAL:
             stack.enter_context(process.ray_on_loopback())
-            root = os.environ.get("RAY_TMPDIR", "/tmp")  # $TMPDIR can be too long for a socket's path
+            # $TMPDIR can be too long for a socket's path.
+            root = os.environ.get("RAY_TMPDIR", "/tmp" if os.name == "posix" else None)
             scratch = stack.enter_context(scratch_folder(root))
             options = {"include_dashboard": False, "_temp_dir": str(scratch)}  # or its logs would stay
         import ray

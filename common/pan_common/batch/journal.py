@@ -11,30 +11,22 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pan_common.io.files import try_lock
-
 # A killed process loses nothing that it has written. Syncing is for a machine that goes down.
 SECONDS_BETWEEN_SYNCS = 10.0
 
 
 class Journal:
     def __init__(self, path: Path) -> None:
+        """Reads what an earlier run left, and cuts off a torn end."""
         self._file = path.open("a+b")
         self._offsets: dict[str, int] = {}
         self._synced = time.monotonic()
-
-    def acquire(self) -> bool:
-        """False if another run holds the journal. Otherwise it is read, and a torn end is cut off."""
-        with suppress(OSError):  # some network file systems have no locks at all
-            if not try_lock(self._file):
-                return False
         offset = self._file.seek(0)
         with suppress(ValueError):
             while (line := self._file.readline()).endswith(b"\n"):
                 self._offsets[_parse(line)[0]] = offset
                 offset += len(line)
         self._file.truncate(offset)
-        return True
 
     def is_empty(self) -> bool:
         return os.fstat(self._file.fileno()).st_size == 0

@@ -3,13 +3,15 @@
 import errno
 import os
 import shutil
+import sys
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from pan_common.batch.journal import Journal
 from pan_common.io.errors import PanError
+from pan_common.io.locks import try_lock
 
 WORK_FOLDER = ".pan-work"
 
@@ -39,7 +41,7 @@ def _advice(error: OSError, output: Path) -> str:
         return f" A file is in the way of the folder {error.filename}."
     if not isinstance(error, PermissionError):
         return ""
-    if os.path.exists(output) and output.stat().st_uid == 0 != os.getuid():  # noqa: PTH110 (never raises)
+    if sys.platform != "win32" and os.path.exists(output) and output.stat().st_uid == 0 != os.getuid():  # noqa: PTH110
         return (
             f" It belongs to root, and this is user {os.getuid()}. Docker makes missing folders and new "
             'volumes as root: make the folder yourself first (mkdir out, then -v "$PWD/out":/out), '
@@ -83,21 +85,30 @@ def open_workspace(output: Path, targets: Collection[Path], size: int) -> Iterat
     with writing_to(output):
         output.mkdir(parents=True, exist_ok=True)
         work.mkdir(exist_ok=True)
-        journal = Journal(work / "journal")
-    with closing(journal):
-        if not journal.acquire():
-            raise PanError(f"another run is writing to {output}; wait for it, or name another folder with -o")
-        try:
-            _check_targets(output, targets)
-            with writing_to(output):
-                if staging.exists():
-                    shutil.rmtree(staging)
-                staging.mkdir()
-                _check_room(staging, size)
-            yield Workspace(output, staging, journal)
-            with writing_to(output):
-                _publish(staging, output)
-        except BaseException:
-            shutil.rmtree(work if journal.is_empty() else staging, ignore_errors=True)
-            raise
-    shutil.rmtree(work)
+        lock = try_lock(work / "lock")
+    if lock is None:
+        raise PanError(f"another run is writing to {output}; wait for it, or name another folder with -o")
+    is_worth_keeping = True
+    try:
+        with writing_to(output):
+            journal = Journal(work / "journal")
+        with closing(journal):
+            try:
+                _check_targets(output, targets)
+                with writing_to(output):
+                    if staging.exists():
+                        shutil.rmtree(staging)
+                    staging.mkdir()
+                    _check_room(staging, size)
+                yield Workspace(output, staging, journal)
+            finally:
+                is_worth_keeping = not journal.is_empty()
+        with writing_to(output):
+            _publish(staging, output)
+        is_worth_keeping = False
+    finally:
+        shutil.rmtree(staging if is_worth_keeping else work, ignore_errors=True)
+        lock.release()
+        if not is_worth_keeping:  # Windows removes a lock's file only once it is released
+            with suppress(OSError):
+                work.rmdir()

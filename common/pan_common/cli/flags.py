@@ -30,3 +30,22 @@ def add_report_flag(command: argparse.ArgumentParser) -> None:
 
 def add_json_flag(command: argparse.ArgumentParser) -> None:
     command.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def add_reading_flags(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--encoding",
+        type=_encoding,
+        default="utf-8",
+        metavar="NAME",
+        help="of the text files, such as cp1252 or utf-16 (default: UTF-8)",
+    )
+    command.add_argument("--show-text", action="store_true", help="print the text as it is read, and stop")
+
+
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError) as error:
+        raise argparse.ArgumentTypeError(f"{name!r} is no encoding; try cp1252, cp1251 or utf-16") from error
+    return name

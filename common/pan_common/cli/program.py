@@ -3,7 +3,6 @@
 import argparse
 import logging
 import os
-import signal
 import sys
 from collections.abc import Callable, Sequence
 from typing import NoReturn
@@ -16,6 +15,8 @@ from pan_common.io.errors import PanError, describe
 from pan_common.runtime.hardware import cores
 
 Command = Callable[[argparse.Namespace], int]
+
+_BROKEN_PIPE_STATUS = 141  # 128 + SIGPIPE, a name that Windows lacks
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +43,7 @@ class Program:
                 stopped.end_process()
             except BrokenPipeError:  # as in `| head`: the reader has all that it wants
                 console.discard(sys.stdout.fileno())
-                return 128 + signal.SIGPIPE
+                return _BROKEN_PIPE_STATUS
             except Exception as error:
                 if sys.flags.dev_mode:
                     raise

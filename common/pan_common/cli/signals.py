@@ -6,6 +6,7 @@ code returns. So the handler unwinds the command, and a second thread ends the p
 
 import os
 import signal
+import socket
 import threading
 import time
 from collections.abc import Iterator
@@ -24,8 +25,9 @@ class Stopped(KeyboardInterrupt):
 
     def end_process(self) -> NoReturn:
         """Die of the signal, so that a calling shell loop or make stops as well."""
-        signal.signal(self.number, signal.SIG_DFL)
-        signal.raise_signal(self.number)
+        if os.name == "posix":
+            signal.signal(self.number, signal.SIG_DFL)
+            signal.raise_signal(self.number)
         os._exit(128 + self.number)  # process 1 survives its own signal
 
 
@@ -33,9 +35,9 @@ def _stop(number: int, frame: FrameType | None) -> None:
     raise Stopped(number)
 
 
-def _watch(wakeups: int) -> None:
-    with os.fdopen(wakeups, "rb", buffering=0) as numbers:
-        while number := numbers.read(1):
+def _watch(wakeups: socket.socket) -> None:
+    with wakeups:
+        while number := wakeups.recv(1):
             if number[0] in STOP_SIGNALS:
                 time.sleep(GRACE_SECONDS)
                 os._exit(128 + number[0])
@@ -44,10 +46,10 @@ def _watch(wakeups: int) -> None:
 @contextmanager
 def stopping_promptly() -> Iterator[None]:
     """Raise Stopped on either signal; the process ends GRACE_SECONDS later at most."""
-    wakeups, writer = os.pipe()
-    os.set_blocking(writer, False)
+    wakeups, writer = socket.socketpair()  # Windows takes no pipe for this
+    writer.setblocking(False)
     threading.Thread(target=_watch, args=(wakeups,), daemon=True).start()
-    previous = signal.set_wakeup_fd(writer)
+    previous = signal.set_wakeup_fd(writer.fileno())
     try:
         with keeping_signal_handlers():
             for number in STOP_SIGNALS:
@@ -56,4 +58,4 @@ def stopping_promptly() -> Iterator[None]:
             yield
     finally:
         signal.set_wakeup_fd(previous)
-        os.close(writer)
+        writer.close()

@@ -11,11 +11,14 @@ from typing import Any, TypeVar
 from pan_common import process
 from pan_common.artifacts.card import card
 from pan_common.artifacts.model_folder import CARD, RECIPE, new_model_folder, save_model
-from pan_common.encoder.source import EncoderSettings, EncoderSource
+from pan_common.encoder.source import EncoderSettings, EncoderSource, with_commit
+from pan_common.io.display import counted
 from pan_common.io.errors import UsageError
 from pan_common.io.files import file_checksum
 from pan_common.io.inputs import open_input
 from pan_common.networks import Registry
+from pan_common.runtime.choice import warn_of_unused_gpu
+from pan_common.runtime.hardware import cores
 from pan_common.training.run import Trained, TrainingRun
 from pan_common.training.work_folder import work_folder
 
@@ -46,6 +49,7 @@ def run_training(
         source = own_source or (EncoderSource.of(recipe.encoder) if recipe.encoder else None)
         work = stack.enter_context(work_folder(output, f"{recipe} {source and source.identity}", data))
         process.keep_freed_memory()
+        _name_the_device()
         run = TrainingRun(recipe, work, source, owns_encoder=bool(own_source))
         trained = finish(network.train(run, examples))
         facts = {
@@ -57,8 +61,17 @@ def run_training(
         }
         texts = {RECIPE: file.text, CARD: card(output.absolute().name, facts)}
         encoder_files = run.source.files if run.source and run.owns_encoder else []
-        save_model(output, networks.package, file.tables, trained.weights, texts, encoder_files)
+        tables = with_commit(file.tables, source) if source and not own_source else file.tables
+        save_model(output, networks.package, tables, trained.weights, texts, encoder_files)
     log.info("Saved the model in %s", output)
+
+
+def _name_the_device() -> None:
+    from pan_common.runtime.keras_backend import gpu_names
+
+    if not (gpus := gpu_names()):
+        warn_of_unused_gpu()
+    log.info("Training on %s", ", ".join(gpus) or f"the CPU, with {counted(cores(), 'core')}")
 
 
 def _own_source(settings: EncoderSettings, folder: Path) -> EncoderSource:

@@ -7,24 +7,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from pan_common.documents.prose import ends_sentence, is_heading
+from pan_common.documents.lines import Block, Line, Role
+from pan_common.documents.shapes import ends_sentence, is_heading
 
 _WORD = re.compile(r"\w+(?:-\w+)*")
-
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    """Measures are in characters and rows for plain text, and in points for a PDF."""
-
-    text: str
-    left: float
-    right: float
-    first_word: float
-    """The room that its first word would have needed on the line before."""
-
-    top: float
-    size: float = 1
-    column: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,18 +19,21 @@ class _Setting:
     pitch: float
 
 
-def join_lines(lines: Sequence[Line]) -> list[str]:
-    """Blocks of text: each line by itself, unless the lines show signs of wrapping."""
-    setting = _measure(lines)
-    if setting is None:
-        return [line.text for line in lines]
-    blocks = [[lines[0].text]]
+def join_lines(lines: Sequence[Line]) -> list[Block]:
+    """Each line by itself, unless the lines show signs of wrapping."""
+    setting = _measure([line for line in lines if line.role is not Role.HEADING])
+    groups = [[line] for line in lines[:1]]
     for line, following in pairwise(lines):
-        if _ends_block(line, following, setting, alone=len(blocks[-1]) == 1):
-            blocks.append([])
-        blocks[-1].append(following.text)
-    hyphens = _Hyphens(lines)
-    return ["".join(hyphens.ending(*pair) for pair in pairwise(block)) + block[-1] for block in blocks]
+        set_apart = line.role is not following.role or line.role is Role.HEADING
+        if not setting or set_apart or _ends_block(line, following, setting, alone=len(groups[-1]) == 1):
+            groups.append([])
+        groups[-1].append(following)
+    hyphens = _Hyphens(lines if setting else [])
+
+    def text_of(group: list[Line]) -> str:
+        return "".join(hyphens.ending(a.text, b.text) for a, b in pairwise(group)) + group[-1].text
+
+    return [Block(text_of(group), group[0].role, group[0].paragraph, len(group) > 1) for group in groups]
 
 
 def _runs_on(line: Line, following: Line) -> bool:
@@ -59,6 +48,8 @@ def _measure(lines: Sequence[Line]) -> _Setting | None:
     ends = sorted(line.right for line, _ in wrapped)
     overruns = sorted(line.right + following.first_word for line, following in wrapped)
     margin = min(ends[len(ends) * 9 // 10], overruns[len(overruns) // 10] * 0.99)
+    if len(wrapped) == 1 and max(line.right for line in lines) > 1.5 * margin:  # a subtitle, not a margin
+        return None
     return _Setting(margin, median(abs(following.top - line.top) for line, following in wrapped))
 
 

@@ -1,6 +1,8 @@
 """Limits on a document, beside those on any text. docs/documents.md states them."""
 
-MAX_BYTES = 500_000_000  # a .pdf, or a .docx once unpacked, pictures included
-MAX_XML_BYTES = 50_000_000  # parsed, it takes ten times as much memory or more
+MAX_BYTES = 500_000_000  # a file, unpacked if it is a zip, with its pictures and attachments
+MAX_MARKUP_BYTES = 50_000_000  # parsed, it takes ten times as much memory or more
 MAX_LINES = 200_000
 MAX_PAGES = 5_000
+MAX_DEPTH = 256  # of markup within markup; libxml2 has the same limit
+MAX_SECONDS = 180

@@ -1,6 +1,8 @@
 """Which BERT a model uses, and where its files are."""
 
 import json
+import logging
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -11,6 +13,8 @@ from pan_common import process
 from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.io.errors import PanError
 from pan_common.io.settings import Size
+
+log = logging.getLogger(__name__)
 
 ARCHITECTURE_FILES = ("config.json", "tokenizer.json")
 PRETRAINED_WEIGHTS = "model.safetensors"
@@ -52,7 +56,15 @@ class EncoderSource:
 
     @classmethod
     def of_model(cls, settings: EncoderSettings, model: ModelFolder) -> "EncoderSource":
-        return cls.of(settings, *(model.own_encoder() or ()))
+        if own := model.own_encoder():
+            return cls.of(settings, *own)
+        source = cls.of(settings)
+        if source.folder.name != settings.revision:
+            log.warning(
+                f"{model.path} names its encoder's revision as {settings.revision}, which can change "
+                f"under it. Here that is {source.folder.name}. Training and calibrating record the commit."
+            )
+        return source
 
     @classmethod
     def of(cls, settings: EncoderSettings, folder: Path | None = None, identity: str = "") -> "EncoderSource":
@@ -74,6 +86,11 @@ class EncoderSource:
         """The weights come last."""
         weights = TUNED_WEIGHTS if (self.folder / TUNED_WEIGHTS).exists() else PRETRAINED_WEIGHTS
         return [self.folder / name for name in (*ARCHITECTURE_FILES, weights)]
+
+
+def with_commit(recipe: Mapping[str, Any], published: EncoderSource) -> dict[str, Any]:
+    """A recipe's tables for a model folder. A revision such as `main` would move under its weights."""
+    return {**recipe, "encoder": recipe["encoder"] | {"revision": published.folder.name}}
 
 
 def read_architecture(folder: Path) -> dict[str, Any]:
@@ -102,4 +119,6 @@ def _download(name: str, revision: str) -> Path:
                     f"The encoder {name} is not in the Hugging Face cache and could not be downloaded "
                     f"({error}). Run once with a network, or use --model fast, which needs no encoder."
                 ) from error
-    return Path(str(path)).parent
+        snapshot = Path(str(path)).parent
+        revision = snapshot.name  # the commit, so that a branch cannot move between two files
+    return snapshot

@@ -1,13 +1,11 @@
 """Files that appear complete or not at all."""
 
-import fcntl
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
-from typing import IO
 
 from pan_common.io.errors import PanError
 
@@ -61,12 +59,3 @@ def write_atomically(path: Path, text: str | Iterable[str]) -> None:
 def file_checksum(file: Path) -> str:
     with file.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()
-
-
-def try_lock(file: IO[bytes]) -> bool:
-    """False if the file is locked already. The lock ends when the file is closed or its process dies."""
-    try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True

@@ -1,14 +1,18 @@
 """Chooses what runs the networks."""
 
 import importlib.util
-import platform
+import logging
 from collections.abc import Callable, Mapping
 from enum import Enum
+from functools import cache
 
 import numpy as np
 
+from pan_common import DISTRIBUTION
 from pan_common.io.errors import UsageError
 from pan_common.runtime.hardware import has_nvidia_driver
+
+log = logging.getLogger(__name__)
 
 Forward = Callable[[Mapping[str, np.ndarray]], np.ndarray]
 """A network's forward pass on a batch, whatever runs it."""
@@ -35,5 +39,15 @@ def choose_runtime(name: str) -> Runtime:
 
         if has_gpu():
             return Runtime.KERAS
-    is_x86 = platform.machine().lower() in ("x86_64", "amd64")
-    return Runtime.OPENVINO if has_openvino and is_x86 else Runtime.KERAS
+        warn_of_unused_gpu()
+    return Runtime.OPENVINO if has_openvino else Runtime.KERAS
+
+
+@cache  # once is enough
+def warn_of_unused_gpu() -> None:
+    """For where TensorFlow finds none. Its own warning is among the start-up messages that we hide."""
+    if has_nvidia_driver():
+        log.warning(
+            "this machine has an NVIDIA driver, but TensorFlow finds no GPU, so the CPU is used. "
+            f"Most often CUDA is missing: pip install '{DISTRIBUTION}[gpu]', or `make images GPU=1`."
+        )

@@ -1,7 +1,10 @@
 """What the machine that runs us offers, which may differ from the one that built the image."""
 
+import os
 from functools import cache
 from pathlib import Path
+
+DRIVER_FILES = ("/dev/nvidiactl", "/usr/lib/wsl/lib/libcuda.so.1")  # on Linux, and under Windows' WSL
 
 
 @cache
@@ -18,4 +21,6 @@ def has_vnni() -> bool:
 
 
 def has_nvidia_driver() -> bool:
-    return Path("/dev/nvidiactl").exists()
+    """And the user has not hidden the GPUs."""
+    is_hidden = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
+    return not is_hidden and any(Path(path).exists() for path in DRIVER_FILES)

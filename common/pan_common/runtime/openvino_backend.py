@@ -27,7 +27,10 @@ def from_keras(model: "keras.Model") -> ov.Model:
     for layer in model.layers:
         if type(layer).__name__ == "LSTM":
             layer.inner_loop = partial(_fused_lstm, *layer.get_weights())
-    with tempfile.TemporaryDirectory() as folder, process.tensorflow_warnings_dropped():
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        process.tensorflow_warnings_dropped(),
+    ):
         file = Path(folder, "network.xml")
         model.export(str(file), format="openvino", verbose=False)
         core = ov.Core()

@@ -2,22 +2,36 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 MAX_FRAGMENT_CHARACTERS = 510
 
+_QUOTES = frozenset("\"'‘’“”„‚«»‹›")
+_OPENING_QUOTES = re.compile(r"(?:[«‹]\s*|(?<=\s)\S*|[“‘„]*)$")
 _UP_TO_SENTENCE_END = re.compile(r'.*[.?!]["\')]*(?= )', re.DOTALL)
 _SENTENCE_END = re.compile(r'(?:(?<=[.?!])|(?<=[.?!]"))(?<!\bMr\.)(?<!\bMrs\.)(?<!\bDr\.)(?<!\bSt\.) ')
 
 
 def sentences(paragraph: str) -> list[str]:
+    """sentencex never cuts between two quotation marks or apostrophes, so it is not shown them."""
     import sentencex
 
-    return [sentence.strip() for sentence in sentencex.segment("en", paragraph) if sentence.strip()]
+    shown = [index for index, character in enumerate(paragraph) if character not in _QUOTES]
+    bare = "".join(paragraph[index] for index in shown)
+    cuts, start = [0], 0
+    for sentence in filter(None, map(str.strip, sentencex.segment("en", bare))):
+        found = bare.find(sentence, start)
+        if start and found > 0:
+            gap = paragraph[shown[start - 1] + 1 : shown[found]]
+            if not (sentence[0].islower() and gap.strip()):  # "Go!" he said.
+                cuts.append(shown[found] - len(_OPENING_QUOTES.search(gap)[0]))  # type: ignore[index]
+        start = found + len(sentence) if found >= 0 else start
+    return [piece for start, end in pairwise([*cuts, None]) if (piece := paragraph[start:end].strip())]
 
 
-def sentences_also_within_quotations(text: str) -> list[str]:
-    """Of a text in uniform typography. sentencex keeps a quotation whole, however long the speech, so it
-    would assemble other training documents than the style models learnt from."""
+def sentences_of_assembled_documents(text: str) -> list[str]:
+    """Of a text in uniform typography. The style models learnt from documents cut by this rule, and another
+    would make their recipes train other models."""
     return _SENTENCE_END.split(text)
 
 

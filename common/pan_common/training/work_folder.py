@@ -34,7 +34,7 @@ def work_folder(output: Path, setup: str, data: Sequence[Path]) -> Iterator[Path
                 f"Training into {output} stopped: {error}. The same command resumes it."
             ) from error
         raise
-    shutil.rmtree(work.parent)
+    shutil.rmtree(work.parent, ignore_errors=True)  # Windows keeps a file that is still mapped
 
 
 def _stamp(path: Path, output: Path) -> list[tuple[str, int, int]]:

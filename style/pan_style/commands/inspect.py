@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from pan_common.documents import read_document
+from pan_common.cli.documents import account_lines, read_documents
 from pan_common.io.display import NOT_PROOF, opening, printable, probability, wrapped
 from pan_common.reports.page import check_report_path
 from pan_style.detector import Detector
@@ -16,9 +16,11 @@ from pan_style.reports.inspection import CAUTION, write_report
 log = logging.getLogger(__name__)
 
 
-def run(file: Path, unit: str, model: str | None, runtime: str, as_json: bool, report: Path | None) -> int:
+def run(
+    file: Path, encoding: str, unit: str, model: str | None, runtime: str, as_json: bool, report: Path | None
+) -> int:
     check_report_path(report)
-    document = read_document(file)
+    (document,) = read_documents([file], encoding)
     detector = Detector.load(model, runtime)
     inspection = inspect(detector, document, unit)
     if "not_english" in inspection.limits:
@@ -36,6 +38,7 @@ def _as_json(inspection: Inspection, model: str) -> dict[str, object]:
         "probabilities": inspection.analysis.probabilities,
         "units": inspection.units,
         "limits": inspection.limits,
+        "left_out": inspection.document.account_as_json,
         "model": model,
     }
 
@@ -53,4 +56,5 @@ def _as_lines(inspection: Inspection) -> Iterator[str]:
     if inspection.limits:
         yield "\nWhat limits this answer:"
         yield from (wrapped(limit, "  - ") for limit in inspection.limits.values())
+    yield from account_lines([inspection.document])
     yield "\n" + wrapped(f"{NOT_PROOF} {CAUTION}")

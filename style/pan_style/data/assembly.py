@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from pan_common.text.sentences import sentences_also_within_quotations
+from pan_common.text.sentences import sentences_of_assembled_documents
 from pan_common.text.typography import uniform
 from pan_style.data.training_corpus import Document
 
@@ -64,7 +64,7 @@ def in_sentences(document: Document, most_units: int) -> Document:
     units = [
         (s, a)
         for unit, a in zip(document.units, document.authors, strict=True)
-        for s in sentences_also_within_quotations(unit)
+        for s in sentences_of_assembled_documents(unit)
     ]
     return _labelled(document.subset, units[:most_units], document.held_out)
 
@@ -104,7 +104,7 @@ def _paragraphs(text: str, random: np.random.Generator) -> Passage:
     paragraphs: Passage = []
     words: list[str] = []
     wanted = 0
-    for sentence in sentences_also_within_quotations(uniform(text[:40_000])):
+    for sentence in sentences_of_assembled_documents(uniform(text[:40_000])):
         wanted = wanted or int(random.integers(_FEWEST_WORDS, _MOST_WORDS - 20))
         words += sentence.split()
         if len(words) >= wanted:

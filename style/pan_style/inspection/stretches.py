@@ -7,6 +7,7 @@ from statistics import median
 from typing import Protocol
 
 from pan_common.documents import Document
+from pan_common.documents.document import reading_limits
 from pan_common.io import limits
 from pan_common.io.display import counted
 from pan_common.text.language import is_plainly_not_english
@@ -50,7 +51,7 @@ def find_stretches(analysis: Analysis) -> list[Stretch]:
 
 @dataclass(frozen=True, slots=True)
 class Inspection:
-    name: str
+    document: Document
     unit: str
     units: list[str]
     paragraphs: list[int]
@@ -88,8 +89,8 @@ def inspect(detector: ChangeFinder, document: Document, unit: str) -> Inspection
     paragraphs = [number for number, part in enumerate(parts) for _ in part]
     (analysis,) = detector.predict([units], max_authors=MOST_AUTHORS)
     stretches = find_stretches(analysis)
-    found = _limits(unit, units, stretches)
-    return Inspection(document.name, unit, units, paragraphs, analysis, stretches, found)
+    found = reading_limits([document]) | _limits(unit, units, stretches)
+    return Inspection(document, unit, units, paragraphs, analysis, stretches, found)
 
 
 def _limits(unit: str, units: list[str], stretches: list[Stretch]) -> dict[str, str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from pan_common.documents import Document
+from pan_common.documents.document import reading_limits
 from pan_common.io.display import counted
 from pan_verify.casework.overlap import without_shared
 from pan_verify.results import HeldOutScores, Verdict
@@ -30,6 +31,7 @@ class Comparison:
     shared: list[str]
     verdict: Verdict
     held_out: HeldOutScores | None
+    as_read: Sequence[Document] = ()
 
     @property
     def pair(self) -> tuple[list[str], str]:
@@ -74,7 +76,7 @@ class Comparison:
 
     @property
     def limits(self) -> dict[str, str]:
-        found = {}
+        found = reading_limits(self.as_read)
         length = counted(self.verdict.length, "character")
         if self.verdict.too_short:
             found["too_short"] = f"The shorter side has {length} to compare, too few to judge."
@@ -113,7 +115,8 @@ def compare(verifier: PairScorer, known: Sequence[Document], questioned: Documen
         Document(document.name, without_shared(document.paragraphs, [questioned.paragraphs]).paragraphs)
         for document in distinct.values()
     ]
+    as_read = [*distinct.values(), questioned]
     questioned = Document(questioned.name, rest.paragraphs)
     (verdict,) = verifier.predict([([document.text for document in sides], questioned.text)])
     held_out = verifier.held_out_scores(verdict.length) if verdict.english and not verdict.too_short else None
-    return Comparison(sides, questioned, rest.passages, verdict, held_out)
+    return Comparison(sides, questioned, rest.passages, verdict, held_out, as_read)

@@ -8,6 +8,7 @@ from scipy.special import expit, logit
 
 from pan_common.artifacts.card import card
 from pan_common.artifacts.model_folder import CARD, RECIPE, ModelFolder, new_model_folder, save_model
+from pan_common.encoder.source import EncoderSource, with_commit
 from pan_common.io.errors import PanError, UsageError
 from pan_common.io.inputs import open_input
 from pan_common.io.progress import progress
@@ -15,6 +16,7 @@ from pan_verify.data.discovery import labelled_pairs
 from pan_verify.evaluation.calibration_fitting import calibration_weights, fit_line
 from pan_verify.evaluation.measures import cllr
 from pan_verify.networks.calibration import Calibration
+from pan_verify.networks.registry import NETWORKS
 from pan_verify.verifier import Verifier
 
 log = logging.getLogger(__name__)
@@ -57,8 +59,10 @@ def _calibrate(folder: ModelFolder, data: Path, output: Path, runtime: str) -> N
     texts = {CARD: card(output.absolute().name, facts) + _text_of(folder.path / CARD, "\n---\n\n")}
     texts[RECIPE] = _text_of(folder.path / RECIPE)
     weights = folder.weights | calibration_weights(log_odds, same, lengths, line)
+    published = None if folder.own_encoder_files else NETWORKS.recipe_of(folder).encoder
+    tables = with_commit(folder.recipe, EncoderSource.of(published)) if published else folder.recipe
     try:
-        save_model(output, "pan_verify", folder.recipe, weights, texts, folder.own_encoder_files)
+        save_model(output, "pan_verify", tables, weights, texts, folder.own_encoder_files)
     except OSError as error:
         raise PanError(f"cannot write a model to {output}: {error.strerror}. Nothing was saved.") from error
     log.info("Saved the model in %s. Cllr on these pairs: %s.", output, change)

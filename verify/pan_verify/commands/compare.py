@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pan_common.documents import read_document
+from pan_common.cli.documents import account_lines, read_documents
 from pan_common.io.display import NOT_PROOF, probability, wrapped
 from pan_common.reports.page import check_report_path
 from pan_verify.casework.comparison import Comparison, compare
@@ -13,16 +13,16 @@ from pan_verify.verifier import Verifier
 
 
 def run(
-    first: Path,
-    second: Path,
-    known: Sequence[Path],
+    paths: Sequence[Path],
+    encoding: str,
     model: str | None,
     runtime: str,
     as_json: bool,
     report: Path | None,
 ) -> int:
+    """The last of the paths is the questioned document."""
     check_report_path(report)
-    *documents, questioned = map(read_document, (first, *known, second))
+    *documents, questioned = read_documents(paths, encoding)
     verifier = Verifier.load(model, runtime)
     comparison = compare(verifier, documents, questioned)
     print(json.dumps(_as_json(comparison, verifier.name)) if as_json else "\n".join(_as_lines(comparison)))
@@ -39,6 +39,7 @@ def _as_json(comparison: Comparison, model: str) -> dict[str, object]:
         "likelihood_ratio": comparison.likelihood_ratio if comparison.judged else None,
         "limits": comparison.limits,
         "shared_passages": comparison.shared,
+        "left_out": [document.account_as_json for document in comparison.as_read],
         "model": model,
     }
 
@@ -51,4 +52,5 @@ def _as_lines(comparison: Comparison) -> Iterator[str]:
     if comparison.limits:
         yield "\nWhat limits this answer:"
         yield from (wrapped(limit, "  - ") for limit in comparison.limits.values())
+    yield from account_lines(comparison.as_read)
     yield "\n" + wrapped(f"{NOT_PROOF} {CAUTION}")

@@ -10,7 +10,7 @@ from pan_common.encoder.tokenizer import Tokenizer, pad
 from pan_common.runtime.keras_backend import keras
 from pan_common.training.batch_order import BatchOrder
 from pan_common.training.feature_cache import cache_rows
-from pan_common.training.fitting import Batch, fine_tuning_scope, fit, warm_cosine
+from pan_common.training.fitting import Batch, fine_tuning_scope, fit, predict_once, warm_cosine
 from pan_common.training.run import Trained, TrainingRun
 from pan_style.data.macro_f1 import macro_f1
 from pan_style.networks.bbcg.config import BbcgRecipe
@@ -30,7 +30,7 @@ def train(run: TrainingRun[BbcgRecipe], pairs: Examples) -> Trained:
     facts: dict[str, object] = {"Training pairs": len(pairs.training), "Steps": len(losses)}
     if len(pairs.held_out):
         batches = np.resize(pairs.held_out, (-(-len(pairs.held_out) // 64), 64, 3))
-        found = np.concatenate([model.predict_on_batch(batch_of(rows)[0]).argmax(1) for rows in batches])
+        found = np.concatenate([predict_once(model, batch_of(rows)[0]).argmax(1) for rows in batches])
         f1 = macro_f1(pairs.held_out[:, 2], found[: len(pairs.held_out)], (0, 1))
         facts[f"Macro F1 on {len(pairs.held_out)} held-out boundaries"] = f"{f1:.3f}"
     head = build_head(run.source.width, run.recipe.head, run.recipe.joined_after_bert)

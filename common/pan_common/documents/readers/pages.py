@@ -1,14 +1,16 @@
-"""Takes running heads, page numbers and footnotes off pages, and puts the rest in one run of lines."""
+"""Takes running heads, page numbers, stamps and footnotes off pages, and puts the rest in one run."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from functools import partial
+from itertools import chain, pairwise
 from statistics import median, median_low
 
-from pan_common.documents.layout import Line
-from pan_common.documents.prose import ends_sentence, names_references
+from pan_common.documents.document import LeftOut, Omission
+from pan_common.documents.lines import Line, Role
+from pan_common.documents.shapes import ends_sentence, names_references
 
 Page = Sequence[Line]
 
@@ -17,26 +19,61 @@ _PAGE_NUMBER = re.compile(
 )
 
 
-def body_lines(pages: Sequence[Page]) -> list[Line]:
+def body_lines(pages: Sequence[Page], left_out: LeftOut) -> list[Line]:
     """Lines are measured from their own column's left edge, which differs on facing pages."""
-    pages = [page for page in pages if page]
-    if not pages:
-        return []
     sizes: Counter[float] = Counter()
-    for page in pages:
-        for line in page:
-            sizes[line.size] += len(line.text)
+    for line in chain.from_iterable(pages):
+        sizes[line.size] += len(line.text)
+    if not sizes:
+        return []
     body_size = sizes.most_common(1)[0][0]
-    columns = [column for page in _without_heads(pages) for column in _columns(page)]
+
+    def keep(kept: Page, of: Page, reason: Omission) -> Page:
+        left_out.add(reason, " ".join(line.text for line in set(of) - set(kept)))
+        return kept
+
+    pages = [_with_drop_caps_joined(page, body_size) for page in pages if page]
+    for rule in (partial(_without_stamps, body_size), _without_heads):
+        cleaned = (keep(kept, page, Omission.MARGINS) for kept, page in zip(rule(pages), pages, strict=True))
+        if not (pages := list(filter(None, cleaned))):
+            return []
     lines = []
-    for number, column in enumerate(columns):
+    for number, column in enumerate(column for page in pages for column in _columns(page)):
         edge = min(line.left for line in column)
-        for line in _without_footnotes(column, body_size):
-            if line.size < 1.25 * body_size or names_references(line.text):
-                lines.append(replace(line, left=line.left - edge, right=line.right - edge, column=number))
-            else:  # a heading still has to end the paragraph before it
-                lines.append(replace(line, text="#", left=0, right=0, column=number))
+        for line in keep(_without_footnotes(column, body_size), column, Omission.NOTES):
+            role = Role.HEADING if line.size >= 1.25 * body_size else Role.TEXT
+            lines.append(
+                replace(line, left=line.left - edge, right=line.right - edge, column=number, role=role)
+            )
     return lines
+
+
+def _with_drop_caps_joined(page: Page, body_size: float) -> Page:
+    lines: list[Line] = []
+    for line in page:
+        cap = lines[-1] if lines and lines[-1].size >= 1.8 * body_size and len(lines[-1].text) == 1 else None
+        if cap and cap.text.isupper() and line.size < cap.size and line.top <= cap.top:
+            line = replace(line, text=lines.pop().text + line.text)
+        lines.append(line)
+    return lines
+
+
+def _without_stamps(body_size: float, pages: Sequence[Page]) -> Iterator[Page]:
+    """A stamp lies across other lines in large type, or in one place on most pages."""
+    places = Counter(place for page in pages for place in {(line.text, line.top) for line in page})
+
+    def is_stamp(line: Line, page: Page) -> bool:
+        if places[line.text, line.top] > max(len(pages) / 2, 1) and not names_references(line.text):
+            return True
+        return line.size >= 2 * body_size and any(
+            other.size < line.size / 1.5
+            and 0 <= line.top - other.top < 0.7 * line.size
+            and other.left < line.right
+            and line.left < other.right
+            for other in page
+        )
+
+    return ([line for line in page if not is_stamp(line, page)] for page in pages)
 
 
 def _without_heads(pages: Sequence[Page]) -> Iterator[Page]:

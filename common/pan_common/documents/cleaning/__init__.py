@@ -1,0 +1,1 @@
+"""What is not the author's own prose, in any format. Each rule counts what it takes out."""

@@ -1,0 +1,47 @@
+"""Tells an author's running prose from headings, contents and rows of figures."""
+
+import re
+from collections.abc import Sequence
+
+from pan_common.documents.cleaning.references import without_references
+from pan_common.documents.cleaning.verse import verse_lines
+from pan_common.documents.document import LeftOut, Omission
+from pan_common.documents.lines import Block, Role
+from pan_common.documents.shapes import LONGEST_HEADING, ends_sentence, is_heading, is_title
+
+_LEADER = re.compile(r"(\. ?){5}\w{1,5}$")
+
+
+def prose(blocks: Sequence[Block], left_out: LeftOut) -> list[str]:
+    blocks = without_references([block for block in blocks if _keep_if_words(block, left_out)], left_out)
+    verse = verse_lines(blocks)
+    marked = {index for index, block in enumerate(blocks) if _is_marked_heading(block)}
+    unmarked = [index for index in range(len(blocks)) if index not in marked]
+    headings = {index for index in unmarked if index not in verse and _looks_like_heading(blocks[index])}
+    if sum(len(blocks[i].text) for i in headings) > sum(len(blocks[i].text) for i in unmarked) / 2:
+        headings = set()  # chat and notes look like headings throughout
+    for index in sorted(marked | headings):
+        left_out.add(Omission.HEADINGS, blocks[index].text)
+    return [blocks[index].text for index in unmarked if index not in headings]
+
+
+def _is_marked_heading(block: Block) -> bool:
+    """A long one that ends like a sentence is a paragraph in the wrong style, or one above a rule."""
+    return block.role is Role.HEADING and not (
+        len(block.text) > LONGEST_HEADING and ends_sentence(block.text)
+    )
+
+
+def _looks_like_heading(block: Block) -> bool:
+    return is_heading(block.text) and (not block.wrapped or is_title(block.text))
+
+
+def _keep_if_words(block: Block, left_out: LeftOut) -> bool:
+    text = block.text
+    if _LEADER.search(text[-20:]):
+        left_out.add(Omission.HEADINGS, text)
+    elif block.role is Role.HEADING or sum(map(str.isalpha, text)) > len(text) / 3:
+        return True
+    elif any(map(str.isalnum, text)):  # not a rule
+        left_out.add(Omission.TABLES, text)
+    return False

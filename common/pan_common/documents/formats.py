@@ -1,0 +1,65 @@
+"""Chooses a file's reader, and takes what it reads through the cleaning."""
+
+import re
+from importlib import import_module
+from pathlib import Path
+
+from pan_common.documents import sizes
+from pan_common.documents.cleaning.gutenberg import without_gutenberg_matter
+from pan_common.documents.cleaning.lookalikes import without_lookalikes
+from pan_common.documents.cleaning.mail import without_others_mail
+from pan_common.documents.cleaning.prose import prose
+from pan_common.documents.document import Document
+from pan_common.documents.layout import join_lines
+from pan_common.documents.readers.source import Source
+from pan_common.io import limits
+from pan_common.io.errors import PanError, UsageError
+
+# Each names a module of readers/, which is imported only when a file needs it.
+READERS = {
+    ".txt": "text",
+    ".text": "text",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".docx": "word",
+    ".odt": "odt",
+    ".rtf": "rtf",
+    ".pdf": "pdf",
+    ".html": "html",
+    ".htm": "html",
+    ".xhtml": "html",
+    ".epub": "epub",
+    ".eml": "eml",
+}
+USUAL_SUFFIXES = ".txt, .md, .docx, .odt, .rtf, .pdf, .html, .epub or .eml"
+
+_SUFFIX = re.compile(r"\.(?!v?\d+$)[a-z0-9]{1,8}")  # not what follows the dot in "J. Smith" or "draft.v2"
+
+
+def reader_of(path: Path) -> str:
+    suffix = path.suffix.lower() if _SUFFIX.fullmatch(path.suffix.lower()) else ".txt"
+    if suffix not in READERS or not path.is_file():
+        raise UsageError(f"{path} is not a {USUAL_SUFFIXES} file; save the text as one of those")
+    return READERS[suffix]
+
+
+def read_here(path: Path, encoding: str) -> Document:
+    """In this process, with no limit on time."""
+    source, reader = Source(path, encoding), reader_of(path)
+    read = import_module(f"pan_common.documents.readers.{reader}").read
+    try:
+        lines = read(source)
+    except (PanError, OSError, MemoryError):
+        raise
+    except Exception as error:  # a damaged file can fail anywhere in zipfile, zlib, lxml or a decoder
+        raise source.damaged(error) from error
+    limits.check(len(lines), sizes.MAX_LINES, "lines", path)
+    limits.check(sum(len(line.text) for line in lines), limits.MAX_TEXT_CHARACTERS, "characters", path)
+    lines = without_gutenberg_matter(lines, source.left_out)
+    lines = without_others_mail(lines, source.left_out, is_mail=reader == "eml")
+    paragraphs, disguised_words = without_lookalikes(prose(join_lines(lines), source.left_out))
+    if not paragraphs:
+        raise UsageError(
+            f"{path} has no prose" + (f". Left out: {source.left_out}." if source.left_out else "")
+        )
+    return Document(path.name, paragraphs, source.left_out, disguised_words)

@@ -1,0 +1,1 @@
+"""One module a format, each with `read(source) -> list[Line]`, and what several of them share."""

@@ -1,0 +1,110 @@
+"""From a tree of HTML or XML to paragraphs. Each format says what its elements are."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TypeAlias
+
+from lxml import etree
+
+from pan_common.documents.document import LeftOut, Omission
+from pan_common.documents.lines import Paragraph, Role
+from pan_common.documents.shapes import is_code
+
+Element: TypeAlias = etree._Element
+
+_FEWEST_WORDS_OF_PROSE = 20  # in a table's cell
+_SPACE = re.compile(r"[ \t\r\n]+")
+
+
+class Special(Enum):
+    INLINE = auto()
+    CELL = auto()
+    PREFORMATTED = auto()
+
+
+Meaning = Special | Role | Omission | str
+"""A role makes a paragraph, an omission is counted and left out, and a plain string replaces the element."""
+
+
+def local_name(element: Element) -> str:
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def attribute(element: Element | None, name: str) -> str | None:
+    """In whatever namespace."""
+    items = () if element is None else element.items()
+    return next((str(value) for key, value in items if str(key).rpartition("}")[2] == name), None)
+
+
+def prose_of_cell(paragraphs: Sequence[Paragraph], left_out: LeftOut) -> Sequence[Paragraph]:
+    """A form may hold an essay in a table. Labels and figures are left out."""
+    text = " ".join(paragraph.text for paragraph in paragraphs)
+    words = sum(any(map(str.isalpha, word)) for word in text.split())
+    if words >= _FEWEST_WORDS_OF_PROSE and re.search(r"[^\W\d]{2}[.!?…]", text):
+        return paragraphs
+    left_out.add(Omission.TABLES, text)
+    return []
+
+
+@dataclass
+class Walker:
+    meaning: Callable[[Element], Meaning]
+    left_out: LeftOut
+    mixed_content: bool = True
+    """Whether text stands between elements. In Word's it does not, and only an end tag ends a paragraph."""
+
+    def paragraphs(self, root: Element, role: Role = Role.TEXT) -> list[Paragraph]:
+        found: list[Paragraph] = []
+        pieces: list[str] = []
+
+        def end_paragraph(role: Role) -> None:
+            text = "".join(pieces)
+            if text.strip() or not self.mixed_content:  # typists part paragraphs with empty ones
+                found.append(Paragraph(text, role))
+            pieces.clear()
+
+        def add(text: str | None) -> None:
+            if text and self.mixed_content:
+                at_line_start = not pieces or pieces[-1].endswith(("\n", " "))
+                pieces.extend(
+                    filter(None, [_SPACE.sub(" ", text.lstrip(" \t\r\n") if at_line_start else text)])
+                )
+
+        def walk(parent: Element, role: Role) -> None:
+            add(parent.text)
+            for element in parent:
+                meaning = self.meaning(element) if local_name(element) else ""  # a comment has no name
+                if meaning is Special.INLINE:
+                    walk(element, role)
+                elif isinstance(meaning, Omission):
+                    self.leave_out(element, meaning)
+                elif isinstance(meaning, str):
+                    pieces.extend(filter(None, [meaning]))
+                else:
+                    if self.mixed_content:
+                        end_paragraph(role)
+                    if isinstance(meaning, Role):
+                        own = role if meaning is Role.TEXT or role is Role.QUOTATION else meaning
+                        walk(element, own)
+                        end_paragraph(own)
+                    else:
+                        found.extend(self._set_apart(element, meaning, role))
+                add(element.tail)
+
+        walk(root, role)
+        end_paragraph(role)
+        return found
+
+    def leave_out(self, element: Element, reason: Omission) -> None:
+        self.left_out.add(reason, " ".join(paragraph.text for paragraph in self.paragraphs(element)))
+
+    def _set_apart(self, element: Element, kind: Special, role: Role) -> Sequence[Paragraph]:
+        if kind is Special.CELL:
+            return prose_of_cell(self.paragraphs(element, role), self.left_out)
+        text = "".join(map(str, element.itertext()))
+        if any(local_name(child) == "code" for child in element) or is_code(re.sub(r"(?m)^>+", "", text)):
+            self.left_out.add(Omission.CODE, text)
+            return []
+        return [Paragraph(text, role)]

@@ -1,0 +1,70 @@
+"""OpenDocument text, with all changes accepted."""
+
+from functools import partial
+
+from pan_common.documents.document import Omission
+from pan_common.documents.lines import Line, Role, lines_of
+from pan_common.documents.readers.markup import Element, Meaning, Special, Walker, attribute, local_name
+from pan_common.documents.readers.package import Package
+from pan_common.documents.readers.source import Source
+from pan_common.documents.readers.styles import Style, Styles
+from pan_common.io.errors import UsageError
+
+_MEANINGS: dict[str, Meaning] = {
+    "s": " ",
+    "tab": "\t",
+    "line-break": "\n",
+    "h": Role.HEADING,
+    "list-item": Role.LIST_ITEM,
+    "table-cell": Special.CELL,
+    "bibliography": Omission.REFERENCES,
+    "placeholder": Omission.BOILERPLATE,
+    **dict.fromkeys(("deletion", "hidden-text"), Omission.HIDDEN),
+    **dict.fromkeys(("note", "annotation", "frame", "custom-shape"), Omission.NOTES),
+    **dict.fromkeys(
+        ("table-of-content", "illustration-index", "table-index", "alphabetical-index"), Omission.HEADINGS
+    ),
+    **dict.fromkeys(
+        ("change-info", "creator", "date", "title", "desc", "binary-data", "ruby-text", "forms"), ""
+    ),
+}
+_MANIFEST = "META-INF/manifest.xml"
+
+
+def read(source: Source) -> list[Line]:
+    package = Package(source)
+    if _MANIFEST in package and package.xml(_MANIFEST).find(".//{*}encryption-data") is not None:
+        raise UsageError(
+            f"{source.path} is encrypted. Open it with its password and save an unprotected copy."
+        )
+    parts = [package.xml("styles.xml")] if "styles.xml" in package else []
+    parts.append(package.xml("content.xml"))
+    body = parts[-1].find("{*}body/{*}text")
+    if body is None:
+        raise source.damaged("it holds no text document")
+    styles = Styles(
+        {attribute(style, "name"): _style(style) for part in parts for style in part.iter("{*}style")}
+    )
+    walker = Walker(partial(_meaning, styles), source.left_out)
+    for margins in parts[0].iter("{*}master-styles"):
+        walker.leave_out(margins, Omission.MARGINS)
+    return lines_of(walker.paragraphs(body), 0)
+
+
+def _style(element: Element) -> Style:
+    display = attribute(element.find("{*}text-properties"), "display")
+    name = (attribute(element, "name") or "").replace("_20_", " ")
+    return Style(
+        name, attribute(element, "parent-style-name"), None if display is None else display == "none"
+    )
+
+
+def _meaning(styles: Styles, element: Element) -> Meaning:
+    name, style = local_name(element), attribute(element, "style-name")
+    if styles.is_hidden(style) or (name == "section" and attribute(element, "display") == "none"):
+        return Omission.HIDDEN
+    if name == "p":
+        return styles.meaning(style, "".join(map(str, element.itertext())))
+    if name in ("date", "title") and ":text:" in element.tag:  # a field in the text, and not a note about it
+        return Special.INLINE
+    return _MEANINGS.get(name, Special.INLINE)

@@ -1,0 +1,49 @@
+"""Named styles that inherit from each other, as word processors have them."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from pan_common.documents.document import Omission
+from pan_common.documents.lines import Role
+from pan_common.documents.shapes import is_code, names_references
+
+_BY_NAME: dict[tuple[str, ...], Role | Omission] = {
+    ("heading", "title", "subtitle", "bibliography heading"): Role.HEADING,
+    ("toc", "contents"): Omission.HEADINGS,
+    ("caption", "illustration", "tablecaption", "figurecaption"): Omission.NOTES,
+    ("bibliography",): Omission.REFERENCES,
+    ("source code", "preformatted", "html preformatted"): Omission.CODE,
+    ("list bullet", "list number"): Role.LIST_ITEM,
+}
+
+
+class Style(NamedTuple):
+    name: str
+    parent: str | None
+    hidden: bool | None
+    """None where it is inherited."""
+
+
+class Styles:
+    def __init__(self, by_id: Mapping[str | None, Style]) -> None:
+        self._by_id = by_id
+
+    def is_hidden(self, style_id: str | None) -> bool | None:
+        return next((style.hidden for style in self._lineage(style_id) if style.hidden is not None), None)
+
+    def meaning(self, style_id: str | None, text: str) -> Role | Omission:
+        """Of a paragraph in this style."""
+        names = (style.name.lower() for style in self._lineage(style_id))
+        found = next(
+            (m for name in names for starts, m in _BY_NAME.items() if name.startswith(starts)), Role.TEXT
+        )
+        if found is Omission.REFERENCES and names_references(text):
+            return Role.HEADING
+        return Role.TEXT if found is Omission.CODE and not is_code(text) else found
+
+    def _lineage(self, style_id: str | None) -> Iterator[Style]:
+        seen = set()
+        while style_id and style_id in self._by_id and style_id not in seen:
+            seen.add(style_id)
+            yield (style := self._by_id[style_id])
+            style_id = style.parent

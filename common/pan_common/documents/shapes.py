@@ -1,0 +1,62 @@
+"""What a line of text looks like: a heading, a sentence, code."""
+
+import re
+import unicodedata
+
+LONGEST_HEADING = 120
+_SENTENCE_END = re.compile(r"""[.!?…:;。！？؟।]["'”’“»)\]*_]*(\[[\d, –-]+\])?$|[—–-]["'”’]$""")
+_NUMBERED_HEADING = re.compile(
+    r"(?i:chapter|part|section|appendix|book) (\d+|[IVXLC]+|[A-Z])([.:] ?[^.]*\.?)?|[\dIVXLC.]+\.?"
+)
+_REFERENCES = re.compile(
+    r"[\d. ]*(references?( list| cited)?|(select(ed)? )?bibliogra(phy|phie|f[ií]a)|(works|literature) cited"
+    r"|literatur(verzeichnis)?|références|referencias|(список )?литератур[аы]):?",
+    re.IGNORECASE,
+)
+_CODE_SIGN = re.compile(r"[{}=<>|\\#]|\w[(\[]|\w_\w|\w\.\w\w|\s--?[a-z]|\$\D|\);")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
+)
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+
+
+def tidy(text: str) -> str:
+    """One line, without the spacing and invisible characters that differ between file formats."""
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).translate(_LIGATURES).split()))
+
+
+def ends_sentence(text: str) -> bool:
+    return _SENTENCE_END.search(text[-30:]) is not None
+
+
+def is_heading(text: str) -> bool:
+    if len(text) > LONGEST_HEADING:
+        return False
+    return not ends_sentence(text) or text.isupper() or is_numbered_heading(text)
+
+
+def is_numbered_heading(text: str) -> bool:
+    return _NUMBERED_HEADING.fullmatch(text) is not None
+
+
+def is_title(text: str) -> bool:
+    """In capitals or title case, numbered, or a single word."""
+    long_words = [word for word in text.split()[1:] if len(word) > 3]
+    in_title_case = bool(long_words) and not any(word[0].islower() for word in long_words)
+    return (
+        in_title_case or " " not in text or text.isupper() or text[0].isdigit() or is_numbered_heading(text)
+    )
+
+
+def names_references(text: str) -> bool:
+    return _REFERENCES.fullmatch(text.strip()) is not None
+
+
+def is_code(text: str) -> bool:
+    """For text that is set as code is, which a typist's indented paragraphs and verse also are."""
+    lines = [line.strip() for line in text.strip().splitlines()] or [""]
+    is_verse = len(lines) > 1 and all(
+        line[:1].isupper() and not line.partition(" ")[0][1:].isupper() for line in lines
+    )
+    has_sentences = (ends_sentence(lines[-1]) and lines[-1][-1] != ";") or is_verse or ". " in text
+    return not has_sentences or len(_CODE_SIGN.findall(text)) > len(text.split()) / 12
