@@ -1,10 +1,13 @@
 """The built images, run as PAN and TIRA run them."""
 
 import json
+import shutil
 import subprocess
 
 import pytest
 
+from pan_verify import Verifier
+from pinned_answers import PINNED
 from tools import tira_output
 from tools.images import ROOT, SYSTEMS
 
@@ -65,24 +68,20 @@ def test_an_image_holds_its_own_system_and_nothing_else_of_the_checkout(system):
 
 
 @pytest.fixture
-def image_restored(system):
+def image_restored():
     """Baking in another model moves the tag."""
-    original = docker("image", "inspect", "--format={{.Id}}", f"pan-{system}").stdout.strip()
+    original = docker("image", "inspect", "--format={{.Id}}", "pan-verify").stdout.strip()
     yield
-    docker("tag", original, f"pan-{system}")
+    docker("tag", original, "pan-verify")
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
-def test_the_model_from_make_reproduce_becomes_the_default(system, tmp_path, request, image_restored):
-    def make(*arguments):
-        subprocess.run(["make", "-C", ROOT, *arguments], check=True)
-
-    corpus, result = request.getfixturevalue(f"{system}_corpus"), tmp_path / "my result"
-    make("reproduce", f"SYSTEM={system}", f"DATA={corpus}", "RECIPE=toy", f"OUTPUT={result}")
-    make("images", f"MODEL={result / 'model'}")
-    assert predict(system, tmp_path / "default", options=STRANGER) != predict(
-        system, tmp_path / "best", "--model=best"
+def test_a_users_model_becomes_the_default(tmp_path, image_restored):
+    """For one system, since the Dockerfiles differ only in its name."""
+    model = shutil.copytree(PINNED / "format-1/verify/peng21", tmp_path / "my result/model")
+    subprocess.run(["make", "-C", ROOT, "images", f"MODEL={model}"], check=True)
+    (answers,) = predict("verify", tmp_path / "default", options=STRANGER).values()
+    pairs = (
+        json.loads(line)["pair"] for line in (ROOT / "examples/verify/pairs.jsonl").read_bytes().splitlines()
     )
-    script = 'cat "$PAN_MODEL/config.json"'
-    baked = docker("run", *SANDBOX, "--entrypoint=sh", f"pan-{system}", "-c", script).stdout
-    assert json.loads(baked) == json.loads((result / "model/config.json").read_bytes())
+    expected = [verdict.value for verdict in Verifier.load(model).predict(pairs)]
+    assert [json.loads(line)["value"] for line in answers.splitlines()] == pytest.approx(expected, abs=1e-3)

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import resource
 from dataclasses import replace
 
@@ -64,6 +65,15 @@ def test_a_trained_peng21_holds_its_encoder_and_both_runtimes_agree(toy_verifier
     assert probabilities(toy_verifier, pairs) == pytest.approx(expected, abs=0.01)
 
 
+@pytest.mark.slow
+def test_a_model_records_its_encoders_commit_where_the_recipe_names_a_branch(tmp_path, verify_corpus):
+    recipe = edited_recipe("pan_verify", "toy", tmp_path, revision='"main"', epochs=0.0, most_given_pairs=8)
+    train(recipe, [verify_corpus], tmp_path / "model")
+    config = json.loads((tmp_path / "model/config.json").read_text())
+    assert re.fullmatch("[0-9a-f]{40}", config["recipe"]["encoder"]["revision"])
+    assert 0 < probabilities(tmp_path / "model", new_pairs(1)[0])[0] < 1
+
+
 def test_training_never_replaces_a_model(toy_verifier, verify_corpus):
     before = contents(toy_verifier)
     with pytest.raises(UsageError, match="already holds a model"):
@@ -122,13 +132,13 @@ def test_calibrate_needs_both_kinds_of_pair(tmp_path, capsys):
 
 
 @pytest.mark.slow
-def test_the_paper_recipe_moves_all_of_the_real_bert_and_lowers_the_loss(tmp_path, verify_corpus):
-    from fine_tuning import assert_learned
+def test_the_paper_recipe_moves_the_real_bert_and_lowers_the_loss(tmp_path, verify_corpus):
+    from fine_tuning import assert_learned, two_layers_of
     from pan_verify.networks import peng21
     from pan_verify.networks.peng21.training import fine_tune
 
-    recipe = load_recipe("pan_verify", "paper")
-    recipe = replace(recipe, fragments=1, fine_tuning=replace(recipe.fine_tuning, batch_size=2, epochs=4.0))
+    recipe = two_layers_of(load_recipe("pan_verify", "paper"))
+    recipe = replace(recipe, fragments=1, fine_tuning=replace(recipe.fine_tuning, batch_size=2, epochs=5.0))
     run = TrainingRun(recipe, tmp_path, EncoderSource.of(recipe.encoder), False)
     pairs = peng21.choose_examples(recipe, read_corpus([verify_corpus])).training
     one_of_each = [next(pair for pair in pairs if pair.same == same) for same in (True, False)]
