@@ -18,7 +18,7 @@ BIN = $(VENV)/bin
 INSTALLED = $(VENV)/.installed
 COMPILE = $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --quiet --custom-compile-command "make lock"
 
-.PHONY: help install demo test test-install test-lowest lint images test-images reproduce submit-check submit bench wheel lock
+.PHONY: help install demo test test-install test-lowest lint images test-images test-thorough reproduce submit-check submit bench wheel lock
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -47,7 +47,7 @@ demo: $(INSTALLED) ## run the papers' models and ours on examples/, and score th
 	@echo "The answers are in out/demo/."
 
 test: $(INSTALLED) ## run the tests that need no Docker  [ARGS=pytest options]
-	$(BIN)/python -m pytest -m "not docker and not install" $(ARGS)
+	$(BIN)/python -m pytest -m "not docker and not install and not thorough" $(ARGS)
 
 test-install: $(INSTALLED) ## install from a wheel and the last commit's git URL, beside transformers and at the lower bounds
 	$(BIN)/python -m pytest -m install tests/packaging $(ARGS)
@@ -56,20 +56,23 @@ test-lowest: $(INSTALLED) ## run `make test` with every dependency at its lower 
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST_VENV)
 	$(BIN)/uv pip compile pyproject.toml --quiet --resolution lowest-direct > $(LOWEST_VENV)/lowest.txt
 	$(BIN)/uv pip install --quiet --python $(LOWEST_VENV) --constraint $(LOWEST_VENV)/lowest.txt --editable '.[dev,ray,tira]'
-	$(LOWEST_VENV)/bin/python -m pytest -m "not docker and not install" $(ARGS)
+	$(LOWEST_VENV)/bin/python -m pytest -m "not docker and not install and not thorough" $(ARGS)
 
 lint: $(INSTALLED) ## check with ruff, mypy and import-linter
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows common verify style
+	$(BIN)/mypy --platform win32 --no-site-packages --cache-dir .mypy_cache/windows common verify style
 	$(BIN)/lint-imports --no-cache --no-logo
 
 images: ## build the images pan-verify and pan-style  [SYSTEM= MODEL=NAME|DIR GPU=1 BASE_IMAGE= BUILD_ARGS=]
 	$(PYTHON) -m tools.images $(call flag,--system,SYSTEM) $(image_flags)
 
 test-images: $(INSTALLED) ## run the built images offline, as root and as another user
-	$(BIN)/python -m pytest -m docker tests/packaging $(ARGS)
+	$(BIN)/python -m pytest -m "docker and not thorough" tests/packaging $(ARGS)
+
+test-thorough: $(INSTALLED) ## after `make images`: a lost Ray worker, two replicas, an image with a user's model
+	$(BIN)/python -m pytest -m thorough $(ARGS)
 
 reproduce: $(INSTALLED) ## train, predict and evaluate on PAN's corpus  SYSTEM=verify|style DATA= [RECIPE= SPLIT= OUTPUT=]
 	@$(need_system) $(BIN)/python -m pan_$(SYSTEM).reproduce \

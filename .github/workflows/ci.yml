@@ -24,7 +24,7 @@ jobs:
             # TIRA's client wants a branch, and a pull request is checked out without one.
             run: |
               git switch -C ci
-              make images test-images
+              make images test-images test-thorough
               make submit-check SYSTEM=verify
               make submit-check SYSTEM=style
     name: ${{ matrix.name }}

@@ -55,7 +55,7 @@ def busy_workers(node):
 
 
 @needs_ray
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(tmp_path, cluster):
     source = write_pairs(tmp_path / "in", [*pairs(160), "broken"])
     model = shutil.copytree(CHECKOUT / "models" / "verify" / "fast", tmp_path / "model")

@@ -92,6 +92,7 @@ print(predict_once(doubling, {"x": np.float32([[1], [2], [3]])}).ravel().tolist(
 """
 
 
+@pytest.mark.thorough
 def test_two_replicas_learn_and_predict_what_one_does(tmp_path, tiny_encoder, verify_corpus, monkeypatch):
     from pan_common.artifacts.weights import arrays_of
     from pan_common.encoder.bert import build_bert

@@ -75,6 +75,7 @@ def image_restored():
     docker("tag", original, "pan-verify")
 
 
+@pytest.mark.thorough
 def test_a_users_model_becomes_the_default(tmp_path, image_restored):
     """For one system, since the Dockerfiles differ only in its name."""
     model = shutil.copytree(PINNED / "format-1/verify/peng21", tmp_path / "my result/model")

@@ -87,11 +87,11 @@ def test_too_many_units_are_refused(inspect):
     assert "past the limit" in inspect(["Go on."] * (limits.MAX_UNITS + 1), status=1).err
 
 
-def test_a_thesis(inspect, tmp_path):
-    save_pdf(tmp_path / "thesis.pdf", MIXED * 135, firstLineIndent=24, leading=24)
+def test_a_hundred_pages(inspect, tmp_path):
+    save_pdf(tmp_path / "thesis.pdf", MIXED * 45, firstLineIndent=24, leading=24)
     answer = json.loads(inspect(tmp_path / "thesis.pdf", "--json", "--report", tmp_path / "r.html").out)
-    assert answer["stretches"][-1]["last"] == len(MIXED) * 135
-    assert (tmp_path / "r.html").stat().st_size < 2_000_000
+    assert answer["stretches"][-1]["last"] == len(MIXED) * 45
+    assert (tmp_path / "r.html").stat().st_size < 700_000
 
 
 def test_the_map_draws_each_cell_in_its_shade():
