@@ -49,6 +49,7 @@ in_any_format = pytest.mark.parametrize("suffix", [".txt", ".docx", ".html"])
         [ONE, TWO, WROTE.replace("<", "<\n"), QUOTED],
         [ONE, TWO, "Am 03.03.2025 um 09:14 schrieb Editor:", QUOTED],
         [ONE, TWO, WROTE, THEIRS],
+        [ONE, TWO, HEADER, THEIRS],
         [ONE, TWO, "-----Original Message-----", THEIRS],
         [
             ONE,
@@ -60,7 +61,17 @@ in_any_format = pytest.mark.parametrize("suffix", [".txt", ".docx", ".html"])
         ],
         [HEADER, ONE, TWO, "This e-mail and its attachments are confidential. Delete it.", HEADER, THEIRS],
     ],
-    ids=["on top", "between", "wrapped", "German", "unmarked", "separator", "Outlook", "with its own header"],
+    ids=[
+        "on top",
+        "between",
+        "wrapped",
+        "German",
+        "unmarked",
+        "header",
+        "separator",
+        "Outlook",
+        "with its own header",
+    ],
 )
 def test_a_reply_is_its_senders_own_words(tmp_path, suffix, blocks):
     document = read(saved(tmp_path, suffix, blocks))

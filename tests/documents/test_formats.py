@@ -280,6 +280,7 @@ WORD_STYLES = """
         (p(ONE[:99], settings="<rPr><del/></rPr>") + p(ONE[99:]) + p(TWO), {}),
         (p(ONE) + p(f"<moveFrom>{run(TWO)}</moveFrom>") + p(f"<moveTo>{run(TWO)}</moveTo>"), {}),
         (p(ONE[:2], '<r><br type="page"/></r>', ONE[3:]) + p(TWO), {}),
+        (p(ONE[:2], "<r><br/></r>", ONE[3:]) + p(TWO), {}),
         (table(p("Your essay:"), p(ONE) + p(TWO)) + table(p("Rain"), p("12.5")), {"tables": 19}),
         (table(table(p(ONE)), p(TWO)), {}),
         (

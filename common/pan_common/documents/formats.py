@@ -56,7 +56,7 @@ def read_here(path: Path, encoding: str) -> Document:
     limits.check(len(lines), sizes.MAX_LINES, "lines", path)
     limits.check(sum(len(line.text) for line in lines), limits.MAX_TEXT_CHARACTERS, "characters", path)
     lines = without_gutenberg_matter(lines, source.left_out)
-    lines = without_others_mail(lines, source.left_out, is_mail=reader == "eml")
+    lines = without_others_mail(lines, source.left_out, is_eml=reader == "eml")
     paragraphs, disguised_words = without_lookalikes(prose(join_lines(lines), source.left_out))
     if not paragraphs:
         raise UsageError(

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from pan_common.documents.document import LeftOut, Omission
 from pan_common.documents.lines import Line, Role
-from pan_common.documents.shapes import ends_sentence, is_heading, is_numbered_heading
+from pan_common.documents.shapes import ends_sentence, is_heading, is_numbered_heading, is_title
 
 _WROTE = re.compile(
     r"\b(wrote|writes|said|schrieb|a écrit|escribió|ha scritto|napisał|pisze|пишет|(на)?писал)", re.IGNORECASE
@@ -39,15 +39,17 @@ _FOOTER = re.compile(
 _LONGEST_ATTRIBUTION, _LONGEST_SIGNATURE, _USUAL_SIGNATURE_LINE = 300, 12, 45  # characters, lines, characters
 
 
-def without_others_mail(lines: Sequence[Line], left_out: LeftOut, is_mail: bool) -> list[Line]:
-    """Unless the file `is_mail` or shows that it is, a block quotation is an essay's and stays."""
+def without_others_mail(lines: Sequence[Line], left_out: LeftOut, is_eml: bool) -> list[Line]:
+    """Unless the file `is_eml` or shows that it is mail, a block quotation is an essay's and stays."""
     attributions = {index: size for index in range(len(lines)) if (size := _attribution_size(lines, index))}
-    is_mail = is_mail or bool(attributions)
+    is_mail = is_eml or bool(attributions)
     reasons = {i: Omission.QUOTED_MAIL for i in range(len(lines)) if _is_quoted(lines, i, is_mail)}
     for last, size in attributions.items():
         reasons |= dict.fromkeys(range(last - size + 1, last + 1), Omission.QUOTED_MAIL)
     headers = dict(_header_blocks(lines))
-    if headers and (first := min(headers)) < 3:  # the message's own
+    first = min(headers, default=len(lines))
+    # A printed message begins with its own header, perhaps below its owner's name.
+    if headers and not is_eml and first < 3 and all(is_title(line.text) for line in lines[:first]):
         reasons |= dict.fromkeys(range(first, first + headers.pop(first)), Omission.BOILERPLATE)
     # After these the earlier message follows without marks.
     starts = {*headers, *(last for last in attributions if last + 1 not in reasons)}

@@ -10,7 +10,7 @@ from lxml import etree
 
 from pan_common.documents.document import LeftOut, Omission
 from pan_common.documents.lines import Paragraph, Role
-from pan_common.documents.shapes import is_code
+from pan_common.documents.shapes import LONGEST_HEADING, is_code
 
 Element: TypeAlias = etree._Element
 
@@ -48,6 +48,13 @@ def prose_of_cell(paragraphs: Sequence[Paragraph], left_out: LeftOut) -> Sequenc
     return []
 
 
+def _without_stray_breaks(text: str) -> str:
+    """One or two in mid-sentence. More are wrapping, which `layout` undoes."""
+    first, *rest = text.split("\n")
+    runs_on = all(line.lstrip()[:1].islower() for line in rest)
+    return " ".join([first, *rest]) if len(rest) <= 2 and runs_on and len(text) > LONGEST_HEADING else text
+
+
 @dataclass
 class Walker:
     meaning: Callable[[Element], Meaning]
@@ -60,7 +67,7 @@ class Walker:
         pieces: list[str] = []
 
         def end_paragraph(role: Role) -> None:
-            text = "".join(pieces)
+            text = _without_stray_breaks("".join(pieces))
             if text.strip() or not self.mixed_content:  # typists part paragraphs with empty ones
                 found.append(Paragraph(text, role))
             pieces.clear()
