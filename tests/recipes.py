@@ -2,6 +2,7 @@
 
 import re
 from importlib import import_module
+from pathlib import Path
 
 from pan_common.training.recipes import read_recipe_file
 
@@ -16,6 +17,6 @@ def edited_recipe(package, name, folder, **settings):
     for key, value in settings.items():
         text, found = re.subn(rf"(?m)^{key} = .*$", f"{key} = {value}", text)
         assert found, key
-    file = folder / f"{name}.toml"
+    file = folder / f"{Path(name).stem}.toml"
     file.write_text(text)
     return file

@@ -19,12 +19,13 @@ RELEASED = PINNED / "format-1/verify/profile"
 
 
 def with_each_line_changed(networks, name, folder, change):
-    """Each setting's full name, with a recipe in which `change` has rewritten that setting's line."""
+    """Each setting's full name, with a recipe in which `change` has rewritten that setting's line.
+    The table `kinds` takes any keys, so it holds no setting."""
     lines, table = read_recipe_file(networks.package, name)[0].splitlines(), ""
     for number, line in enumerate(lines):
         if line.startswith("["):
             table = f"{line.strip('[]')}."
-        elif " = " in line and not line.startswith(("#", "network")):
+        elif " = " in line and not line.startswith(("#", "network")) and table != "kinds.":
             key, value = line.partition(" #")[0].split(" = ")
             if (changed := change(key, value)) is not None:
                 (folder / "mine.toml").write_text("\n".join([*lines[:number], changed, *lines[number + 1 :]]))
@@ -64,12 +65,18 @@ def test_any_misspelt_or_missing_key_is_named(networks, name, tmp_path):
         ("pan_style", "best", {"dropout": 0.5}, "`layers.dropout` must be under 0.5"),
         ("pan_style", "best", {"width": 2}, "`width` must be at least 3 for `layers`"),
         ("pan_style", "bbcg", {"pooling": '"mean"'}, "`encoder.pooling` to be tokens"),
-        ("pan_verify", "best", {"pooling": '"average"'}, "'average' for `encoder.pooling`"),
-        ("pan_verify", "best", {"layers": "[0]"}, r">= 1 for `encoder.layers\[0\]`"),
-        ("pan_verify", "best", {"layers": "[]"}, "length >= 1 for `encoder.layers`"),
+        ("pan_verify", "peng21", {"pooling": '"average"'}, "'average' for `encoder.pooling`"),
+        ("pan_verify", "peng21", {"layers": "[0]"}, r">= 1 for `encoder.layers\[0\]`"),
+        ("pan_verify", "peng21", {"layers": "[]"}, "length >= 1 for `encoder.layers`"),
+        ("pan_verify", "fast", {"folds": 1}, ">= 2 for `trials.folds`"),
         ("pan_verify", "fast", {"batch_size": 0}, ">= 1 for `head.batch_size`"),
-        ("pan_verify", "fast", {"wccn_regularisation": "[2, -1]"}, "`stylometry.wccn_regularisation"),
-        ("pan_verify", "fast", {"cohort": "9\nlenses = [1]"}, "`stylometry.lenses` is the former name"),
+        ("pan_verify", RELEASED / "recipe.toml", {"lenses": "[2, -1]"}, "`stylometry.wccn_regularisation"),
+        (
+            "pan_verify",
+            RELEASED / "recipe.toml",
+            {"cohort": "9\nwccn_regularisation = [1]"},
+            "`stylometry.lenses` is the former name",
+        ),
     ],
 )
 def test_a_setting_that_cannot_train_is_named(package, name, settings, message, tmp_path):
@@ -78,7 +85,7 @@ def test_a_setting_that_cannot_train_is_named(package, name, settings, message, 
 
 
 def test_bert_needs_its_encoder(tmp_path):
-    text, _ = read_recipe_file("pan_verify", "best")
+    text, _ = read_recipe_file("pan_verify", RELEASED / "recipe.toml")
     (tmp_path / "mine.toml").write_text(text[: text.index("[encoder]")] + text[text.index("[data]") :])
     with pytest.raises(UsageError, match="`encoder` and `bert` need each other"):
         VERIFY.read_recipe(tmp_path / "mine.toml")
@@ -114,5 +121,5 @@ def test_a_shipped_name_that_hides_a_file_says_which_was_taken(tmp_path, monkeyp
     VERIFY.read_recipe("best")
     assert not caplog.text
     (tmp_path / "fast").write_text("mine")
-    assert VERIFY.read_recipe("fast").recipe.network == "profile"
+    assert VERIFY.read_recipe("fast").recipe.network == "contrastive"
     assert "taking the shipped recipe fast" in caplog.text

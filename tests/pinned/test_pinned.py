@@ -27,5 +27,5 @@ def test_keras_gives_the_pinned_answers(name, model, pinned):
 def test_openvino_stays_near_them(name, model, pinned):
     """It runs BERT in int8 or bfloat16, by processor. Without BERT it is as exact as Keras."""
     found = ANSWERS[name.partition("/")[0]](model, "openvino")
-    tolerance = 2e-4 if name.endswith("/fast") else 0.03
+    tolerance = 2e-4 if name in ("verify/best", "verify/fast", "style/fast") else 0.03
     assert found["probabilities"] == pytest.approx(pinned["probabilities"], abs=tolerance)

@@ -49,7 +49,9 @@ def test_a_known_text_given_twice_counts_once(compare):
 
 
 @pytest.mark.parametrize(
-    ("text", "limit"), [("Hello there.", "too_short"), (GERMAN, "not_english")], ids=["short", "German"]
+    ("text", "limit"),
+    [("Hello there.", "too_short"), (GERMAN, "different_languages")],
+    ids=["short", "German"],
 )
 def test_cannot_tell_and_gives_no_figure(compare, tmp_path, text, limit):
     questioned = write(tmp_path / "b.txt", text)

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from pan_common.text.sentences import peng21_fragments
 from pan_verify.data.cleaning import clean
 from pan_verify.networks.peng21.model import fragment_pairs
-from pan_verify.networks.profile.measurement import LONGEST_PASSAGE, passages
 
 seeded = settings(derandomize=True, deadline=None)
 PIECES = ["word", "x" * 300, "é" * 600, " ", " ", ". ", "?", '!" ', "\n", "’", "—", "<nl>"]
@@ -34,12 +33,3 @@ def test_fragments_end_with_sentences_and_a_short_text_starts_over():
 
 def test_markup_of_pan_2022_is_not_text():
     assert clean("Dear <addr1_FN>,<nl>so 2 < 3<new>Bye") == "Dear , so 2 < 3 Bye"
-
-
-@seeded
-@given(st.integers(1, 5 * LONGEST_PASSAGE))
-def test_passages_are_equal_and_cover_the_text(length):
-    text = ("abcdefg" * length)[:length]
-    sizes = [len(part) for part in passages(text)]
-    assert "".join(passages(text)) == text
-    assert max(sizes) <= min(LONGEST_PASSAGE, min(sizes) + 1)

@@ -4,17 +4,22 @@ import random
 import re
 import textwrap
 import unicodedata
+from dataclasses import replace
 from statistics import fmean
 
+import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import logit
 
 from essays import essay
+from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.io.errors import UsageError
+from pan_common.text.ngrams import TOKEN
 from pan_common.text.typography import uniform
 from pan_verify import Verifier
-from pan_verify.networks.profile.stylometry import occurrences
+from pan_verify.reports.comparison import occurrences
+from pan_verify.results import Habit
 
 WALKING, LETTERS, BREAD = (
     "\n\n".join(essay(name)) for name in ("formal-walking", "formal-letters", "chatty-bread")
@@ -33,7 +38,7 @@ TYPOGRAPHY = {
 }
 
 
-@pytest.fixture(scope="module", params=["fast", pytest.param("best", marks=pytest.mark.slow)])
+@pytest.fixture(scope="module", params=["fast", "best"])
 def verifier(request):
     return Verifier.load(request.param)
 
@@ -82,6 +87,11 @@ def test_odd_texts_get_a_probability(verifier):
 
 @pytest.mark.parametrize("text", [LETTERS, BREAD], ids=["one voice", "two voices"])
 def test_removing_the_top_habits_moves_the_score_their_way_beyond_chance(verifier, text):
+    """Without the hold on unfamiliar texts, which a mangled text may be, and which would hide the score."""
+    saved = ModelFolder.open("pan_verify", verifier.folder)
+    verifier = Verifier(
+        replace(saved, weights=saved.weights | {"surest_unfamiliar": np.array(np.inf)}), "auto"
+    )
     habits = [h for h in verifier.habits(WALKING, text, top=5000) if h.rates[1]]
 
     def score_without(ranked):
@@ -96,10 +106,18 @@ def test_removing_the_top_habits_moves_the_score_their_way_beyond_chance(verifie
         ]
         return logit(probabilities(verifier, [(WALKING, " ".join(left))])[0])
 
+    # Chance draws from all of the text's words: those that are shown are a few, and all of them matter.
     chance = random.Random(0)
-    by_chance = [score_without(chance.sample(habits, len(habits))) for _ in range(8)]
+    words = [Habit("words", word, 0, (0, 0)) for word in sorted(set(TOKEN.findall(uniform(text).lower())))]
+    by_chance = [score_without(chance.sample(words, len(words))) for _ in range(8)]
     assert score_without([habit for habit in habits if habit.weight > 0]) < min(score_without([]), *by_chance)
     assert score_without([habit for habit in habits if habit.weight < 0]) > fmean(by_chance)
+
+
+def test_the_habits_are_no_topic_words(verifier):
+    shown = {word for habit in verifier.habits(WALKING, BREAD, top=10**6) for word in habit.text.split()}
+    assert {"the", "of", "which", ","} <= shown
+    assert not shown & {"walk", "walking", "bread", "dough", "road", "oven", "flour"}
 
 
 @pytest.mark.parametrize(

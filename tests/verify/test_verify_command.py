@@ -1,6 +1,7 @@
 """pan-verify from files to files, with the shipped fast model."""
 
 import json
+import re
 import resource
 import shutil
 import signal
@@ -11,8 +12,7 @@ import pytest
 from pan_verify import Verifier
 from pan_verify.cli import main
 from run_inputs import CHECKOUT, contents, flags, kill_at_message, pairs, start, write_pairs
-
-GERMAN = "Der alte Mann ging langsam durch die Stadt, weil er nicht wusste, wohin er gehen sollte. " * 20
+from writers import new_pairs
 
 
 def answers(output):
@@ -77,9 +77,9 @@ def test_bad_lines_are_named_and_cost_nothing_else(tmp_path, capsys):
 
 
 def test_warnings_about_language_are_few_and_no_error(tmp_path, capsys):
-    german = [{"id": number, "pair": [GERMAN, GERMAN]} for number in range(12)]
-    assert main(flags(write_pairs(tmp_path / "in", pairs(2) + german), tmp_path / "out")) == 0
-    warnings = [line for line in capsys.readouterr().err.splitlines() if "not English" in line]
+    greek = [{"id": number, "pair": pair} for number, pair in enumerate(new_pairs(12, "el")[0])]
+    assert main(flags(write_pairs(tmp_path / "in", pairs(2) + greek), tmp_path / "out")) == 0
+    warnings = [line for line in capsys.readouterr().err.splitlines() if re.search("not.english", line, re.I)]
     assert len(warnings) == 6
     assert "problem 0:" in warnings[0]
     assert "12 pairs in all" in warnings[-1]

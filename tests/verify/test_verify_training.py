@@ -1,5 +1,4 @@
 import json
-import random
 import re
 import resource
 from dataclasses import replace
@@ -18,26 +17,8 @@ from pan_verify.evaluation.measures import auc, cllr
 from pan_verify.networks.peng21.examples import draw_pairs
 from pinned_answers import PINNED
 from recipes import edited_recipe, load_recipe
-from run_inputs import SENTENCES, contents, write_pairs
-
-WORDS = sorted({word for text in SENTENCES for sentence in text for word in sentence.split()})
-
-
-def by(author, chance, words=500):
-    """Each author has favourite words."""
-    return " ".join(chance.choices(WORDS + random.Random(author).sample(WORDS, 30) * 4, k=words))
-
-
-def write_texts(file, authors):
-    chance = random.Random(0)
-    lines = [{"author": a, "work": w, "text": by(a, chance)} for a in range(authors) for w in "aab"]
-    file.write_text("".join(f"{json.dumps(line)}\n" for line in lines))
-    return file
-
-
-def new_pairs(count):
-    chance, same = random.Random(1), [number % 2 == 0 for number in range(count)]
-    return [(by(1000 + n, chance), by(n + (1000 if s else 2000), chance)) for n, s in enumerate(same)], same
+from run_inputs import contents, write_pairs
+from writers import new_pairs, strangers, write_author_folders, write_texts
 
 
 def write_labelled(folder, pairs, same):
@@ -52,7 +33,7 @@ def probabilities(model, pairs, runtime="auto"):
 
 
 def test_drawn_pairs_are_balanced_and_span_two_works(tmp_path):
-    _, texts = read_corpus([write_texts(tmp_path / "texts.jsonl", 5)])
+    texts = read_corpus([write_texts(tmp_path / "texts.jsonl", 5)]).texts
     pairs = draw_pairs(texts, 200, np.random.default_rng(0))
     assert sum(pair.same for pair in pairs) == 100
     assert all(pair.first.work != pair.second.work for pair in pairs if pair.same)
@@ -81,18 +62,50 @@ def test_training_never_replaces_a_model(toy_verifier, verify_corpus):
     assert contents(toy_verifier) == before
 
 
-@pytest.mark.parametrize("name", ["best", "fast"])
-def test_our_recipes_learn_to_tell_new_authors(tmp_path, tiny_encoder, name):
-    """best learns from author-labelled texts, and fast from pairs as PAN has them."""
-    recipe = edited_recipe("pan_verify", name, tmp_path, habits=1200, pairs_per_trial=600, wccn_rank=10)
-    pairs, same = new_pairs(160)
-    if name == "best":
-        data = write_texts(tmp_path / "texts.jsonl", 40)
-    else:
-        data = write_labelled(tmp_path / "pairs", pairs[40:], same[40:])
-    train(recipe, [data], tmp_path / "model", tiny_encoder)
-    assert auc(same[:40], probabilities(tmp_path / "model", pairs[:40])) > 0.85
+def test_our_recipe_learns_new_authors_in_the_languages_of_its_data(tmp_path):
+    """From pairs as PAN has them, author-labelled lines, and folders of documents."""
+    small = {"habits": 600, "whitened_rank": 8, "tuned_rank": 4, "author_axes": 6, "authors_per_step": 8}
+    recipe = edited_recipe("pan_verify", "best", tmp_path, steps=12, folds=2, per_corpus=3, **small)
+    pairs, same = new_pairs(100)
+    data = [
+        write_labelled(tmp_path / "pairs", pairs[40:], same[40:]),
+        write_texts(tmp_path / "essays-train.jsonl", 20),
+        write_author_folders(tmp_path / "Briefe", 16, language="de", encoding="cp1252"),
+    ]
+    argv = ["train", "--recipe", recipe, "-i", *data, "-o", tmp_path / "model", "--encoding", "cp1252"]
+    assert main(argv) == 0
     assert not (tmp_path / "model" / ".training").exists()
+    verifier = Verifier.load(tmp_path / "model")
+    assert verifier.languages == ("de", "en")
+    for language, kinds in (("en", {"pairs", "essays"}), ("de", {"Briefe"})):
+        for reference in (None, strangers(10, language)):
+            verdicts = verifier.predict(new_pairs(40, language)[0], reference)
+            assert auc(same[:40], [verdict.probability for verdict in verdicts]) > 0.85
+            assert {verdict.kind for verdict in verdicts} - {None} <= kinds
+    assert verifier.predict(new_pairs(1, "el")[0])[0].limits == ("not_english",)
+
+
+def test_a_recipe_of_the_first_release_trains_and_its_model_answers_in_its_language(tmp_path, tiny_encoder):
+    data = write_texts(tmp_path / "texts.jsonl", 40, "de")
+    train(PINNED / "format-1/verify/profile/recipe.toml", [data], tmp_path / "model", tiny_encoder)
+    pairs, same = new_pairs(40, "de")
+    *german, english = Verifier.load(tmp_path / "model").predict(pairs + new_pairs(1)[0])
+    assert auc(same, [verdict.probability for verdict in german]) > 0.85
+    assert all(verdict.judged and not verdict.english for verdict in german)
+    assert english.limits == ("unknown_language",)
+
+
+def test_calibrate_takes_a_folder_for_each_author_and_lifts_the_hold_on_their_kind(tmp_path):
+    data = write_author_folders(tmp_path / "class/2026", 12, works=3).parent
+    assert main(["calibrate", "-i", data, "-o", tmp_path / "mine", "--model", "fast"]) == 0
+    (pairs, same), mine, shipped = new_pairs(20), Verifier.load(tmp_path / "mine"), Verifier.load("fast")
+    verdicts = mine.predict(pairs)
+    assert not any(verdict.limits for verdict in verdicts)
+    assert cllr(same, [v.probability for v in verdicts]) < cllr(same, probabilities("fast", pairs)) - 0.1
+    scores = mine.held_out_scores(verdicts[0].length, verdicts[0])
+    assert (len(scores.same), len(scores.different), scores.kind) == (36, 36, None)
+    ours, theirs = (verifier.predict(pairs[:1], strangers(10))[0] for verifier in (mine, shipped))
+    assert ours.probability == theirs.probability
 
 
 def test_calibrate_saves_a_model_that_fits_the_users_pairs(tmp_path):

@@ -1,22 +1,32 @@
 """The pan-verify command line. Each command imports its module when it runs, to keep --help quick."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from pan_common.cli.flags import add_json_flag, add_reading_flags, add_report_flag, path
+from pan_common.cli.flags import add_encoding_flag, add_json_flag, add_reading_flags, add_report_flag, path
 from pan_common.cli.parser import Parser
+
+_IN_AUTHOR_FOLDERS = "the text files in authors' folders"
 
 
 def _predict(arguments: Namespace) -> int:
     from pan_verify.commands.predict import run
 
-    return run(arguments.input, arguments.output, arguments.model, arguments.runtime, arguments.ray)
+    return run(
+        arguments.input,
+        arguments.output,
+        arguments.model,
+        arguments.runtime,
+        arguments.ray,
+        arguments.reference,
+        arguments.encoding,
+    )
 
 
 def _train(arguments: Namespace) -> int:
     from pan_verify.commands.train import train
 
-    train(arguments.recipe, arguments.input, arguments.output, arguments.encoder)
+    train(arguments.recipe, arguments.input, arguments.output, arguments.encoder, arguments.encoding)
     return 0
 
 
@@ -29,7 +39,7 @@ def _evaluate(arguments: Namespace) -> int:
 def _calibrate(arguments: Namespace) -> int:
     from pan_verify.commands.calibrate import calibrate
 
-    calibrate(arguments.model, arguments.input, arguments.output, arguments.runtime)
+    calibrate(arguments.model, arguments.input, arguments.output, arguments.runtime, arguments.encoding)
     return 0
 
 
@@ -42,7 +52,22 @@ def _compare(arguments: Namespace) -> int:
     from pan_verify.commands.compare import run
 
     return run(
-        paths, arguments.encoding, arguments.model, arguments.runtime, arguments.json, arguments.report
+        paths,
+        arguments.encoding,
+        arguments.model,
+        arguments.runtime,
+        arguments.json,
+        arguments.report,
+        arguments.reference,
+    )
+
+
+def _add_reference_flag(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--reference",
+        type=path,
+        metavar="DIR",
+        help="ten or more documents of the same kind by other people, to judge against",
     )
 
 
@@ -53,7 +78,9 @@ def build_parser() -> Parser:
         "pan_verify",
         _predict,
     )
-    parser.add_train(_train)
+    _add_reference_flag(parser.top)
+    add_encoding_flag(parser.top, "the reference's text files")
+    add_encoding_flag(parser.add_train(_train), _IN_AUTHOR_FOLDERS)
 
     evaluate = parser.add_command("evaluate", "score answers with PAN's measures", _evaluate)
     add = evaluate.add_argument
@@ -64,8 +91,16 @@ def build_parser() -> Parser:
 
     calibrate = parser.add_command("calibrate", "refit a model's probabilities to your own pairs", _calibrate)
     add = calibrate.add_argument
-    add("-i", "--input", type=path, required=True, metavar="LABELLED_DIR", help="pairs with their truth")
+    add(
+        "-i",
+        "--input",
+        type=path,
+        required=True,
+        metavar="LABELLED_DIR",
+        help="pairs with their truth, or a subfolder of documents for each author",
+    )
     add("-o", "--output", type=path, required=True, metavar="MODEL_DIR", help="folder for the new model")
+    add_encoding_flag(calibrate, _IN_AUTHOR_FOLDERS)
     parser.add_model_flags(calibrate)
 
     compare = parser.add_command("compare", "compare two of your own documents", _compare)
@@ -81,6 +116,7 @@ def build_parser() -> Parser:
         metavar="FILE",
         help="more by the known author",
     )
+    _add_reference_flag(compare)
     add_reading_flags(compare)
     add_json_flag(compare)
     add_report_flag(compare)

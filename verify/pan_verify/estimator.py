@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
+from pan_verify.results import NO_ANSWER
 from pan_verify.verifier import Verifier
 
 __all__ = ["VerifierClassifier"]
@@ -59,7 +60,9 @@ class VerifierClassifier(ClassifierMixin, BaseEstimator):
     def _scores(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
         verdicts = self.verifier_.predict(np.asarray(X, dtype=object) if hasattr(X, "__array__") else X)
         probabilities = np.clip([verdict.probability for verdict in verdicts], 1e-9, 1 - 1e-9)
-        return logit(probabilities), np.array([not verdict.too_short for verdict in verdicts], dtype=bool)
+        return logit(probabilities), np.array(
+            [verdict.probability != NO_ANSWER for verdict in verdicts], dtype=bool
+        )
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

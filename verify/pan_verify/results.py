@@ -1,8 +1,24 @@
 """What a Verifier returns."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 NO_ANSWER = 0.5
+
+
+class Limit(StrEnum):
+    """The values are keys under `limits` in `compare --json`."""
+
+    DIFFERENT_LANGUAGES = "different_languages"
+    NOT_ENGLISH = "not_english"
+    UNKNOWN_LANGUAGE = "unknown_language"
+    """English, for a model of other languages."""
+
+    UNFAMILIAR = "unfamiliar"
+    REFERENCE_NGRAMS = "reference_ngrams"
+    REFERENCE_COPY = "reference_copy"
+    REFERENCE_TOO_SMALL = "reference_too_small"
+    REFERENCE_UNLIKE = "reference_unlike"
 
 
 @dataclass(frozen=True, slots=True)
@@ -10,7 +26,7 @@ class Verdict:
     """Whether two texts share an author."""
 
     probability: float
-    """Of one author, if one and two were equally likely beforehand. 0.5 where a text is too short."""
+    """Of one author, if one and two were equally likely beforehand. 0.5 where the model cannot judge."""
 
     value: float
     """PAN's answer: the probability, or exactly 0.5 where the model abstains."""
@@ -21,6 +37,27 @@ class Verdict:
     too_short: bool = False
     english: bool = True
     """False if either side is plainly in another language."""
+
+    languages: tuple[str, str] = ("en", "en")
+    """The ISO 639 code of each side's."""
+
+    kind: str | None = None
+    """The nearest kind of text that the model learnt from, if it tells kinds apart."""
+
+    limits: tuple[str, ...] = ()
+    """What limits the answer, by the names that `compare --json` uses."""
+
+    reference_size: int = 0
+    """How many of the reference's texts the pair was judged against."""
+
+    reference_copies: tuple[str, ...] = ()
+    """The reference's texts that were left out as copies of either side."""
+
+    @property
+    def judged(self) -> bool:
+        """False where the figures mean nothing, for the texts' length or their language."""
+        languages = Limit.DIFFERENT_LANGUAGES, Limit.NOT_ENGLISH, Limit.UNKNOWN_LANGUAGE
+        return not self.too_short and not any(limit in languages for limit in self.limits)
 
     @property
     def same_author(self) -> bool | None:
@@ -55,3 +92,5 @@ class HeldOutScores:
     length: int
     same: tuple[float, ...]
     different: tuple[float, ...]
+    kind: str | None = None
+    """Of their texts; None for all that the model was calibrated on."""

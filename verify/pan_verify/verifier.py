@@ -1,28 +1,36 @@
 """The Python API of authorship verification."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 
-import numpy as np
 from scipy.special import expit
 
 from pan_common.artifacts.model_folder import ModelFolder
+from pan_common.artifacts.weights import names_in
 from pan_common.io import limits
 from pan_common.io.arguments import is_table, items_of, wrong_type
-from pan_common.io.errors import ArgumentTypeError
+from pan_common.io.errors import ArgumentTypeError, UsageError
+from pan_common.io.inputs import some_of
 from pan_common.networks import LoadedModel
-from pan_common.text.language import is_plainly_not_english
+from pan_common.text.language import ENGLISH, is_plainly_not_english, language_of
 from pan_verify.data.cleaning import clean
+from pan_verify.data.reference import MOST_TEXTS, Reference
 from pan_verify.networks.calibration import Calibration, held_out_near
+from pan_verify.networks.evidence import FEWEST_IN_USE, LANGUAGES, MOST_IN_USE, Basis, Evidence, Question
 from pan_verify.networks.registry import NETWORKS, Model
-from pan_verify.results import NO_ANSWER, Habit, HeldOutScores, Verdict
+from pan_verify.results import NO_ANSWER, Habit, HeldOutScores, Limit, Verdict
 
 Side = str | Sequence[str]
+Texts = Iterable[str] | Reference | None
 
+_LIMITS = {Basis.UNFAMILIAR_KIND: Limit.UNFAMILIAR, Basis.REFERENCE_NGRAMS: Limit.REFERENCE_NGRAMS}
 _PAIRS_AT_ONCE = 16
 _CALL = "Call predict([(first, second), ...]), with a list even for one pair."
 _CALL_WITH_DICT = 'Call predict(pairs.values()), or for one pair predict([(pair["first"], pair["second"])]).'
 _CALL_WITH_TABLE = 'Call predict(zip(frame["first"], frame["second"])).'
+_REFERENCE_CALL = "Pass reference=[text, text, ...]."
 _HABITS_CALL = "Call habits(known, questioned)."
 
 
@@ -34,37 +42,94 @@ class Verifier(LoadedModel[Model]):
     def __init__(self, model: ModelFolder, runtime: str) -> None:
         super().__init__(model, runtime)
         self._calibration = Calibration.from_weights(model.weights)
+        self.languages = tuple(
+            names_in(model.weights[LANGUAGES]) if LANGUAGES in model.weights else [ENGLISH]
+        )
 
-    def predict(self, pairs: Iterable[tuple[Side, Side]]) -> list[Verdict]:
-        """Each side of a pair is a text, or several texts by one author."""
+    @property
+    def takes_reference(self) -> bool:
+        return self._model.takes_reference
+
+    def predict(self, pairs: Iterable[tuple[Side, Side]], reference: Texts = None) -> list[Verdict]:
+        """Each side of a pair is a text, or several texts by one author. `reference` is ten or more texts
+        of the same kind by other people, against which each pair is judged."""
         call = (
             _CALL_WITH_TABLE if is_table(pairs) else _CALL_WITH_DICT if isinstance(pairs, Mapping) else _CALL
         )
-        remaining, verdicts = map(_clean_pair, items_of(pairs, "Expected a list of pairs", call)), []
-        while group := list(islice(remaining, _PAIRS_AT_ONCE)):
-            judged = [pair for pair in group if self._can_judge(pair)]
-            log_odds = iter(self._model.log_odds(judged) if judged else [])
-            verdicts += [self._verdict(p, next(log_odds) if self._can_judge(p) else None) for p in group]
+        remaining = map(_clean_pair, items_of(pairs, "Expected a list of pairs", call))
+        prepared, verdicts = self._prepare(reference), []
+        while cases := [self._case(pair, prepared) for pair in islice(remaining, _PAIRS_AT_ONCE)]:
+            questions = [question for _, question in cases if question]
+            evidence = iter(self._model.weigh(questions) if questions else [])
+            verdicts += [self._judged(blank, next(evidence)) if asked else blank for blank, asked in cases]
+        copies = sorted({name for verdict in verdicts for name in verdict.reference_copies})
+        if copies and prepared is not reference:
+            warnings.warn(f"Left out where they copy a text of the pair: {some_of(copies)}", stacklevel=2)
         return verdicts
 
-    def habits(self, known: Side, questioned: Side, top: int = 20) -> list[Habit]:
+    def habits(self, known: Side, questioned: Side, top: int = 20, reference: Texts = None) -> list[Habit]:
         """The habits that moved the score most, either way. peng21 has none to name."""
         pair = _clean_side(known, _HABITS_CALL), _clean_side(questioned, _HABITS_CALL)
-        return self._model.habits(*pair, top) if self._can_judge(pair) else []
+        _, question = self._case(pair, self._prepare(reference))
+        return self._model.habits(question, top) if question else []
 
-    def held_out_scores(self, length: int) -> HeldOutScores | None:
-        """For the stored pairs whose shorter side is nearest `length`, if the model has any."""
-        return held_out_near(self._saved.weights, length)
+    def held_out_scores(self, length: int, like: Verdict | None = None) -> HeldOutScores | None:
+        """For the stored pairs whose shorter side is nearest `length`, if the model has any. With `like`,
+        for those that were judged as it was, and are of its kind if there are enough."""
+        basis = Basis.REFERENCE if like and like.reference_size else Basis.FAMILIAR_KIND
+        basis = next((b for b, limit in _LIMITS.items() if like and limit in like.limits), basis)
+        return held_out_near(self._saved.weights, length, basis, like.kind if like else None)
 
-    def _can_judge(self, pair: tuple[str, str]) -> bool:
-        return min(map(len, pair)) >= self._model.shortest_text
+    def _prepare(self, reference: Texts) -> Reference | None:
+        if reference is None:
+            return None
+        if not self._model.takes_reference:
+            raise UsageError(f"The model {self.name} cannot use a reference. best and fast can.")
+        if isinstance(reference, Reference):
+            return reference
+        texts = items_of(reference, "The reference must be a list of texts", _REFERENCE_CALL)
+        checked = (_checked(text, _REFERENCE_CALL) for text in islice(texts, MOST_TEXTS + 1))
+        return Reference([(f"reference[{number}]", text) for number, text in enumerate(checked)])
 
-    def _verdict(self, pair: tuple[str, str], log_odds: float | None) -> Verdict:
+    def _case(self, pair: tuple[str, str], reference: Reference | None) -> tuple[Verdict, Question | None]:
+        """All of the verdict that needs no network, and the question for the network if there is one."""
         length, english = min(map(len, pair)), not any(map(is_plainly_not_english, pair))
-        if log_odds is None:
-            return Verdict(NO_ANSWER, NO_ANSWER, length, too_short=True, english=english)
-        probability = float(expit(self._calibration.apply(np.float64(log_odds))))
-        return Verdict(probability, float(self._calibration.answers(probability)), length, english=english)
+        first, second = map(language_of, pair)
+        blank = Verdict(NO_ANSWER, NO_ANSWER, length, english=english, languages=(first, second))
+        if length < self._model.shortest_text:
+            return replace(blank, too_short=True), None
+        usable, copies = reference.for_pair(pair, first) if reference and first == second else ([], [])
+        usable = usable[:MOST_IN_USE] if len(usable) >= FEWEST_IN_USE else []
+        unknown = set() if usable else {first, second}.difference(self.languages)
+        found = {
+            Limit.DIFFERENT_LANGUAGES: first != second,
+            Limit.NOT_ENGLISH: bool(unknown - {ENGLISH}),
+            Limit.UNKNOWN_LANGUAGE: ENGLISH in unknown,
+            Limit.REFERENCE_COPY: bool(copies),
+            Limit.REFERENCE_TOO_SMALL: bool(reference) and first == second and not usable,
+        }
+        named = tuple(name.value for name, applies in found.items() if applies)
+        blank = replace(blank, limits=named, reference_size=len(usable), reference_copies=tuple(copies))
+        # The other networks still give a figure for any language, as PAN's runs of them always had one.
+        if self._model.takes_reference and (first != second or unknown):
+            return blank, None
+        return blank, Question(*pair, first, tuple(usable))
+
+    def _judged(self, blank: Verdict, evidence: Evidence) -> Verdict:
+        probability = float(expit(self._calibration.apply(evidence.log_odds, evidence.basis)))
+        named = [Limit.REFERENCE_UNLIKE] if evidence.reference_unlike else []
+        was_calibrated_for = (
+            evidence.basis is Basis.UNFAMILIAR_KIND and not self._calibration.holds_unfamiliar
+        )
+        named += [_LIMITS[evidence.basis]] if evidence.basis in _LIMITS and not was_calibrated_for else []
+        return replace(
+            blank,
+            probability=probability,
+            value=float(self._calibration.answers(probability)),
+            kind=evidence.kind,
+            limits=(*blank.limits, *(name.value for name in named)),
+            reference_size=0 if evidence.reference_unlike else blank.reference_size,
+        )
 
 
 def _clean_pair(pair: object) -> tuple[str, str]:
@@ -77,8 +142,11 @@ def _clean_pair(pair: object) -> tuple[str, str]:
 def _clean_side(side: object, call: str) -> str:
     wanted = "A side must be a string or a list of strings"
     texts = [side] if isinstance(side, str) else list(items_of(side, wanted, call))
-    for text in texts:
-        if not isinstance(text, str):
-            raise wrong_type(text, "A text must be a string", call)
-        limits.check_text(text)
-    return clean(texts)
+    return clean([_checked(text, call) for text in texts])
+
+
+def _checked(text: object, call: str) -> str:
+    if not isinstance(text, str):
+        raise wrong_type(text, "A text must be a string", call)
+    limits.check_text(text)
+    return text

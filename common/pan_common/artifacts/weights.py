@@ -1,6 +1,7 @@
 """A Keras model's weights as named arrays, which is what safetensors stores."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,6 +24,14 @@ def _named(model: "keras.Model") -> dict[str, "keras.Variable"]:
 def arrays_of(model: "keras.Model") -> dict[str, np.ndarray]:
     """Every layer of `model` that has weights must have been given a name."""
     return {name: np.array(weight.numpy(), order="C") for name, weight in _named(model).items()}
+
+
+def array_of_names(names: Sequence[str]) -> np.ndarray:
+    return np.frombuffer(json.dumps(list(names)).encode(), np.uint8)
+
+
+def names_in(array: np.ndarray) -> list[str]:
+    return json.loads(array.tobytes())
 
 
 def assign(model: "keras.Model", arrays: Mapping[str, np.ndarray]) -> "keras.Model":

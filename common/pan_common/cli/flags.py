@@ -33,14 +33,18 @@ def add_json_flag(command: argparse.ArgumentParser) -> None:
 
 
 def add_reading_flags(command: argparse.ArgumentParser) -> None:
+    add_encoding_flag(command, "the text files")
+    command.add_argument("--show-text", action="store_true", help="print the text as it is read, and stop")
+
+
+def add_encoding_flag(command: argparse.ArgumentParser, of_what: str) -> None:
     command.add_argument(
         "--encoding",
         type=_encoding,
         default="utf-8",
         metavar="NAME",
-        help="of the text files, such as cp1252 or utf-16 (default: UTF-8)",
+        help=f"of {of_what}, such as cp1252 or utf-16 (default: UTF-8)",
     )
-    command.add_argument("--show-text", action="store_true", help="print the text as it is read, and stop")
 
 
 def _encoding(name: str) -> str:

@@ -67,9 +67,10 @@ class Parser(Program):
             help="auto (the default) picks the fastest; keras is the float32 reference",
         )
 
-    def add_train(self, run: Command) -> None:
+    def add_train(self, run: Command) -> argparse.ArgumentParser:
         recipes = ", ".join(shipped_recipes(self._package))
-        add = self.add_command("train", "train a model, or resume its training", run).add_argument
+        command = self.add_command("train", "train a model, or resume its training", run)
+        add = command.add_argument
         add("--recipe", required=True, metavar="NAME|FILE", help=f"{recipes} or a TOML file")
         add(
             "-i",
@@ -85,6 +86,7 @@ class Parser(Program):
         add(
             "--encoder", type=path, metavar="DIR", help="a BERT folder to use instead of the recipe's encoder"
         )
+        return command
 
     def parse(self, argv: Sequence[str]) -> argparse.Namespace:
         arguments = super().parse(argv)

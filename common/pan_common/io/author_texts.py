@@ -19,6 +19,8 @@ class AuthorText:
     author: str
     work: str
     text: str
+    venue: str = ""
+    """Where it appeared or, failing that, its topic."""
 
 
 def read_author_texts(path: Path) -> Sequence[AuthorText]:
@@ -41,4 +43,5 @@ def _author_text(line: Line) -> AuthorText:
     if not author.strip():
         raise FaultError(line.where, '"author" is empty')
     work = f"line {line.number}" if record.get("work") in (None, "") else identifier(record, line, "work")
-    return AuthorText(author, str(work), text_of(field(record, "text", line), '"text"', line))
+    venue = str(record.get("venue") or record.get("topic") or "")
+    return AuthorText(author, str(work), text_of(field(record, "text", line), '"text"', line), venue)

@@ -1,6 +1,8 @@
-"""Notices text that the English models should not be trusted with."""
+"""Tells a text's language."""
 
 import re
+
+ENGLISH = "en"
 
 # Frequent in English and rare in its neighbours, which is why "a", "in", "is" and "was" are absent.
 _ENGLISH = frozenset(
@@ -12,10 +14,33 @@ _ENGLISH = frozenset(
 )
 _WORD = re.compile(r"[^\W\d_]{1,12}")  # bounded, so that scripts without spaces count as many words
 _ENOUGH_WORDS = 30
-_LEAST_ENGLISH_SHARE = 0.08  # English prose has about 0.3
+_LEAST_ENGLISH_SHARE, _SURELY_ENGLISH_SHARE = 0.08, 0.15  # English prose has about 0.3
+_SAMPLES, _SAMPLE_LENGTH = 8, 400
+
+
+def language_of(text: str) -> str:
+    """Its ISO 639 code, from samples spread through it, so that an epigraph does not decide."""
+    step = max(len(text) // _SAMPLES, _SAMPLE_LENGTH)
+    sample = "".join(text[start : start + _SAMPLE_LENGTH] for start in range(0, len(text), step))
+    english, words = _english_words(sample)
+    if english >= _SURELY_ENGLISH_SHARE * words:  # spares most runs the second that loading the library takes
+        return ENGLISH
+    import py3langid
+
+    return py3langid.classify(sample.lower())[0]  # it takes a text in capitals for another language
+
+
+def language_name(code: str) -> str:
+    from iso639 import Lang
+
+    return Lang(code).name.partition(" (")[0]  # without the years of "Modern Greek (1453-)"
 
 
 def is_plainly_not_english(text: str) -> bool:
-    words = _WORD.findall(text[:20_000].lower())
-    english = sum(word in _ENGLISH for word in words)
-    return len(words) >= _ENOUGH_WORDS and english < _LEAST_ENGLISH_SHARE * len(words)
+    english, words = _english_words(text[:20_000])
+    return words >= _ENOUGH_WORDS and english < _LEAST_ENGLISH_SHARE * words
+
+
+def _english_words(text: str) -> tuple[int, int]:
+    words = _WORD.findall(text.lower())
+    return sum(map(_ENGLISH.__contains__, words)), len(words)

@@ -1,14 +1,20 @@
 """What a verdict on two people's documents amounts to, and what limits it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from pan_common.documents import Document
 from pan_common.documents.document import reading_limits
 from pan_common.io.display import counted
+from pan_verify.casework.limits import limits_in_words
 from pan_verify.casework.overlap import without_shared
-from pan_verify.results import HeldOutScores, Verdict
+from pan_verify.data.cleaning import clean
+from pan_verify.data.reference import Reference
+from pan_verify.networks.evidence import MOST_IN_USE
+from pan_verify.results import HeldOutScores, Limit, Verdict
+
+_MOST_STRANGERS = 60  # pairs
 
 SHORT_TEXT = 5_000
 LARGEST_RATIO = 1_000
@@ -32,6 +38,8 @@ class Comparison:
     verdict: Verdict
     held_out: HeldOutScores | None
     as_read: Sequence[Document] = ()
+    verdict_limits: Mapping[str, str] = field(default_factory=dict)
+    reference: Reference | None = None
 
     @property
     def pair(self) -> tuple[list[str], str]:
@@ -43,8 +51,7 @@ class Comparison:
 
     @property
     def judged(self) -> bool:
-        """False where the model's figures mean nothing."""
-        return self.verdict.english and not self.verdict.too_short
+        return self.verdict.judged
 
     @property
     def support(self) -> str | None:
@@ -75,18 +82,22 @@ class Comparison:
         return f"{'at least ' if times >= LARGEST_RATIO else ''}{figure} to 1 for {self._favoured}"
 
     @property
+    def judged_against(self) -> str:
+        if self.verdict.reference_size:
+            return f"{self.verdict.reference_size} reference texts"
+        if Limit.UNFAMILIAR in self.verdict.limits:
+            return "texts in general"
+        return self.verdict.kind or "the model's training texts"
+
+    @property
     def limits(self) -> dict[str, str]:
         found = reading_limits(self.as_read)
         length = counted(self.verdict.length, "character")
         if self.verdict.too_short:
             found["too_short"] = f"The shorter side has {length} to compare, too few to judge."
         elif self.verdict.length < SHORT_TEXT:
-            found["short"] = (
-                f"The shorter side has only {length}. Errors are commoner in short texts, "
-                "where two authors of one genre often pass for one."
-            )
-        if not self.verdict.english:
-            found["not_english"] = "A text is not in English, and the shipped models know only English."
+            found["short"] = f"The shorter side has only {length}. Errors are commoner in short texts."
+        found |= self.verdict_limits
         if self.shared:
             words = sum(len(passage.split()) for passage in self.shared)
             found["shared_passages"] = (
@@ -101,12 +112,21 @@ class Comparison:
 class PairScorer(Protocol):
     """As much of a Verifier as casework needs."""
 
-    def predict(self, pairs: Iterable[tuple[Sequence[str], str]]) -> list[Verdict]: ...
+    languages: tuple[str, ...]
 
-    def held_out_scores(self, length: int) -> HeldOutScores | None: ...
+    @property
+    def takes_reference(self) -> bool: ...
+
+    def predict(
+        self, pairs: Iterable[tuple[Sequence[str], str]], reference: Reference | None = None
+    ) -> list[Verdict]: ...
+
+    def held_out_scores(self, length: int, like: Verdict | None = None) -> HeldOutScores | None: ...
 
 
-def compare(verifier: PairScorer, known: Sequence[Document], questioned: Document) -> Comparison:
+def compare(
+    verifier: PairScorer, known: Sequence[Document], questioned: Document, reference: Reference | None = None
+) -> Comparison:
     distinct: dict[str, Document] = {}
     for document in known:
         distinct.setdefault(document.text, document)  # a second copy is no more evidence
@@ -117,6 +137,27 @@ def compare(verifier: PairScorer, known: Sequence[Document], questioned: Documen
     ]
     as_read = [*distinct.values(), questioned]
     questioned = Document(questioned.name, rest.paragraphs)
-    (verdict,) = verifier.predict([([document.text for document in sides], questioned.text)])
-    held_out = verifier.held_out_scores(verdict.length) if verdict.english and not verdict.too_short else None
-    return Comparison(sides, questioned, rest.passages, verdict, held_out, as_read)
+    (verdict,) = verifier.predict([([document.text for document in sides], questioned.text)], reference)
+    held_out = verifier.held_out_scores(verdict.length, verdict) if verdict.judged else None
+    limits = limits_in_words(verdict, verifier.languages, verifier.takes_reference)
+    return Comparison(sides, questioned, rest.passages, verdict, held_out, as_read, limits, reference)
+
+
+def reference_strangers(verifier: PairScorer, comparison: Comparison) -> list[float]:
+    """What pairs of the reference's own texts score against the rest of it. They are cut to the
+    lengths of the compared sides."""
+    if not (comparison.reference and comparison.verdict.reference_size):
+        return []
+    known, questioned = comparison.pair
+    texts, _ = comparison.reference.for_pair(
+        (clean(known), clean(questioned)), comparison.verdict.languages[0]
+    )
+    texts = texts[:MOST_IN_USE]
+    lengths = sum(map(len, known)), len(questioned)
+    pairs = [
+        ([texts[number - step][: lengths[0]]], text[: lengths[1]])
+        for number, text in enumerate(texts)
+        for step in range(1, min(_MOST_STRANGERS // len(texts), (len(texts) - 1) // 2) + 1)
+    ]
+    verdicts = verifier.predict(pairs, comparison.reference)
+    return [verdict.probability for verdict in verdicts if verdict.judged and verdict.reference_size]

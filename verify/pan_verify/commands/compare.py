@@ -8,6 +8,7 @@ from pan_common.cli.documents import account_lines, read_documents
 from pan_common.io.display import NOT_PROOF, probability, wrapped
 from pan_common.reports.page import check_report_path
 from pan_verify.casework.comparison import Comparison, compare
+from pan_verify.commands.reference import read_reference
 from pan_verify.reports.comparison import CAUTION, write_report
 from pan_verify.verifier import Verifier
 
@@ -19,12 +20,14 @@ def run(
     runtime: str,
     as_json: bool,
     report: Path | None,
+    reference_folder: Path | None = None,
 ) -> int:
     """The last of the paths is the questioned document."""
     check_report_path(report)
     *documents, questioned = read_documents(paths, encoding)
+    reference = read_reference(reference_folder, encoding)
     verifier = Verifier.load(model, runtime)
-    comparison = compare(verifier, documents, questioned)
+    comparison = compare(verifier, documents, questioned, reference)
     print(json.dumps(_as_json(comparison, verifier.name)) if as_json else "\n".join(_as_lines(comparison)))
     if report:
         write_report(report, comparison, verifier)
@@ -37,6 +40,9 @@ def _as_json(comparison: Comparison, model: str) -> dict[str, object]:
         "support": comparison.support,
         "probability": comparison.verdict.probability if comparison.judged else None,
         "likelihood_ratio": comparison.likelihood_ratio if comparison.judged else None,
+        "languages": comparison.verdict.languages,
+        "kind": comparison.verdict.kind,
+        "reference_size": comparison.verdict.reference_size,
         "limits": comparison.limits,
         "shared_passages": comparison.shared,
         "left_out": [document.account_as_json for document in comparison.as_read],
@@ -49,6 +55,7 @@ def _as_lines(comparison: Comparison) -> Iterator[str]:
     if comparison.judged:
         yield f"  Probability of one author: {probability(comparison.verdict.probability)} (from even odds)"
         yield f"  Likelihood ratio: {comparison.ratio_in_words}"
+        yield f"  Judged against: {comparison.judged_against}"
     if comparison.limits:
         yield "\nWhat limits this answer:"
         yield from (wrapped(limit, "  - ") for limit in comparison.limits.values())

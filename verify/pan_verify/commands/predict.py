@@ -1,9 +1,10 @@
 """pan-verify with no command: answer a folder of problems."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
-from operator import itemgetter
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,26 +13,60 @@ from pan_common.batch.tasks import System, Task
 from pan_common.batch.workspace import open_workspace
 from pan_common.cli.flags import check_default_input
 from pan_common.io.inputs import open_input
+from pan_verify.casework.limits import limits_in_words
+from pan_verify.commands.reference import read_reference
 from pan_verify.data.discovery import find_problems
 from pan_verify.data.pair_lines import ProblemId
 from pan_verify.data.problems import Problem
-from pan_verify.results import NO_ANSWER, Verdict
+from pan_verify.data.reference import Reference
+from pan_verify.results import NO_ANSWER, Limit
 from pan_verify.verifier import Verifier
 
 BYTES_PER_PAIR = 250  # its answer and its part of the journal
-LANGUAGE_WARNINGS = 5
+WARNINGS_OF_A_KIND = 5
 
 log = logging.getLogger(__name__)
 
 
-def _ask(verifier: Verifier, pairs: Sequence[tuple[Sequence[str], str]]) -> list[dict[str, Any]]:
-    return [asdict(verdict) for verdict in verifier.predict(pairs)]
+@dataclass(frozen=True)
+class _Answerer:
+    verifier: Verifier
+    reference: Reference | None
+
+    @classmethod
+    def load(cls, reference: Reference | None, model: str | Path | None, runtime: str) -> "_Answerer":
+        verifier = Verifier.load(model, runtime)
+        verifier.predict([], reference)  # a model that cannot use it says so once, and not for each pair
+        return cls(verifier, reference)
+
+    @property
+    def folder(self) -> Path:
+        return self.verifier.folder
+
+    @property
+    def fingerprint(self) -> str:
+        return f"{self.verifier.fingerprint} {self.reference and self.reference.fingerprint}"
+
+    def ask(self, pairs: Sequence[tuple[Sequence[str], str]]) -> list[dict[str, Any]]:
+        verifier = self.verifier
+        return [
+            {
+                "value": verdict.value,
+                "judged": verdict.judged,
+                "limits": limits_in_words(verdict, verifier.languages, verifier.takes_reference),
+            }
+            for verdict in verifier.predict(pairs, self.reference)
+        ]
 
 
-# A kill costs at most one chunk: about half a minute with the slowest model.
-SYSTEM = System(
-    Verifier.load, _ask, itemgetter("too_short"), "pairs", chunk_problems=16, chunk_characters=1_000_000
-)
+def _is_trivial(result: dict[str, Any]) -> bool:
+    return not result["judged"]
+
+
+def verification(reference: Reference | None) -> System:
+    # A kill costs at most one chunk: about half a minute with the slowest model.
+    load = partial(_Answerer.load, reference)
+    return System(load, _Answerer.ask, _is_trivial, "pairs", chunk_problems=16, chunk_characters=1_000_000)
 
 
 def _task(problem: Problem) -> Task[Problem]:
@@ -43,28 +78,42 @@ def _task(problem: Problem) -> Task[Problem]:
 
 
 def _answers(results: Iterable[tuple[Task[Problem], Any]]) -> Iterator[tuple[ProblemId, float]]:
-    foreign = 0
+    met = Counter[str]()
     for task, result in results:
-        verdict = Verdict(**result) if result else None
-        if verdict and not verdict.english:
-            foreign += 1
-            if foreign <= LANGUAGE_WARNINGS:
-                log.warning(f"{task.name}: a text is plainly not English, which the shipped models are for")
+        for limit, words in (result["limits"] if result else {}).items():
+            met[limit] += 1
+            if met[limit] <= _most_warnings(limit):
+                log.warning(f"{task.name}: {words}")
         if task.problem.id is not None:
-            yield task.problem.id, verdict.value if verdict else NO_ANSWER
-    if foreign > LANGUAGE_WARNINGS:
-        log.warning(f"{foreign:,} pairs in all have a text that is plainly not English")
+            yield task.problem.id, result["value"] if result else NO_ANSWER
+    for limit, count in met.items():
+        if count > _most_warnings(limit):
+            log.warning(f"{count:,} pairs in all have the limit {limit}")
 
 
-def run(source: Path, output: Path, model: str | None, runtime: str, ray_address: str | None) -> int:
+def _most_warnings(limit: str) -> int:
+    """These two are about the kind of text, and so about most of an input's pairs at once."""
+    return 1 if limit in (Limit.UNFAMILIAR, Limit.REFERENCE_NGRAMS) else WARNINGS_OF_A_KIND
+
+
+def run(
+    source: Path,
+    output: Path,
+    model: str | None,
+    runtime: str,
+    ray_address: str | None,
+    reference_folder: Path | None = None,
+    encoding: str = "utf-8",
+) -> int:
     check_default_input(source)
     with open_input(source) as opened:
         problems = find_problems(opened)
+        system = verification(read_reference(reference_folder, encoding))
         with (
             open_workspace(
                 output, [Path(problems.answers_name)], len(problems) * BYTES_PER_PAIR
             ) as workspace,
-            start_run(SYSTEM, workspace, model, runtime, ray_address) as job,
+            start_run(system, workspace, model, runtime, ray_address) as job,
         ):
             problems.write_answers(
                 workspace.staging, _answers(job.results(map(_task, problems), len(problems)))

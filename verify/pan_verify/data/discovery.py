@@ -7,13 +7,14 @@ from pathlib import Path
 from pan_common.io.author_texts import AuthorText, read_author_texts
 from pan_common.io.errors import UsageError
 from pan_common.io.inputs import MAX_FOLDER_DEPTH, existing, listing, nothing_found, some_of
+from pan_verify.data.author_folders import author_folders, read_author_folders
 from pan_verify.data.corpora import LabelledPair, index_pairs
 from pan_verify.data.labels import read_truth
 from pan_verify.data.pair_lines import kind_of
 from pan_verify.data.problems import PairsFile, ProblemFolders, ProblemSet, texts_in
 
 _PROBLEMS = "pairs.jsonl, or problem folders with known01.txt and unknown.txt"
-_TEXTS = 'a .jsonl file of lines with "author" and "text"'
+_TEXTS = 'a .jsonl file of lines with "author" and "text", or a subfolder of documents for each author'
 
 
 def find_problems(path: Path) -> ProblemSet:
@@ -61,28 +62,30 @@ def labelled_pairs(path: Path) -> Sequence[LabelledPair]:
     return index_pairs(problems, read_truth(truth_of(problems)))
 
 
-def author_texts(path: Path) -> Sequence[AuthorText]:
-    return read_author_texts(_nearest(path, lambda folder: _holding(folder, "texts"), _TEXTS))
-
-
-def pairs_or_texts(path: Path) -> Sequence[LabelledPair] | Sequence[AuthorText]:
-    source = _nearest(
-        path, lambda folder: _problem_sources(folder) + _holding(folder, "texts"), f"{_PROBLEMS}, or {_TEXTS}"
-    )
-    return author_texts(source) if kind_of(source) == "texts" else labelled_pairs(source)
+def pairs_or_texts(path: Path, encoding: str = "utf-8") -> Sequence[LabelledPair] | Sequence[AuthorText]:
+    """`encoding` is that of the documents in authors' folders."""
+    found = _candidates(path, lambda folder: _problem_sources(folder) + _holding(folder, "texts"))
+    if not found and (folders := author_folders(path)):
+        return read_author_folders(folders, encoding)
+    source = _only(found, path, f"{_PROBLEMS}, or {_TEXTS}")
+    return read_author_texts(source) if kind_of(source) == "texts" else labelled_pairs(source)
 
 
 def _nearest(path: Path, candidates: Callable[[Path], list[Path]], wanted: str) -> Path:
-    """A file that the user names, else the candidate fewest folders down: archives wrap theirs in one."""
+    return _only(_candidates(path, candidates), path, wanted)
+
+
+def _candidates(path: Path, candidates: Callable[[Path], list[Path]]) -> list[Path]:
+    """A file that the user names, else those fewest folders down: archives wrap theirs in one."""
     path = existing(path)
     if path.is_file():
-        return path
+        return [path]
     level, found = [path], list[Path]()
     for _ in range(MAX_FOLDER_DEPTH + 1):
         if found := [candidate for folder in level for candidate in candidates(folder)]:
             break
         level = [folder / name for folder in level for name in listing(folder)[0]]
-    return _only(found, path, wanted)
+    return found
 
 
 def _only(found: list[Path], folder: Path, wanted: str) -> Path:

@@ -1,6 +1,7 @@
 """Labelled pairs and author-labelled texts as one pool of texts, read from disk when asked for."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,9 +10,12 @@ from typing import NamedTuple
 
 from pan_common.io.author_texts import AuthorText
 from pan_common.io.progress import progress
+from pan_common.text.language import language_of
 from pan_verify.data.cleaning import clean
 from pan_verify.data.corpora import LabelledPair
 from pan_verify.data.discovery import pairs_or_texts
+
+_LANGUAGE_SAMPLE = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +25,8 @@ class Text:
     work: str
     read: Callable[[], str]
     """Gives it clean."""
+
+    venue: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,18 +44,28 @@ class Corpus(NamedTuple):
     texts: list[Text]
     """Those that came without a partner."""
 
+    names: Sequence[str] = ()
+    """Of the files or folders that `Text.corpus` numbers."""
 
-def read_corpus(paths: Sequence[Path]) -> Corpus:
+    @property
+    def languages(self) -> list[str]:
+        """Those of one text in twenty or more, in a sample."""
+        pool = self.texts + [pair.first for pair in self.pairs]
+        found = Counter(language_of(text.read()) for text in pool[:: len(pool) // _LANGUAGE_SAMPLE + 1])
+        return sorted(language for language, count in found.items() if 20 * count >= found.total())
+
+
+def read_corpus(paths: Sequence[Path], encoding: str = "utf-8") -> Corpus:
     """Empty texts are left out."""
     pairs, texts = [], []
     for number, path in enumerate(paths):
-        items: Sequence[LabelledPair | AuthorText] = pairs_or_texts(path)
+        items: Sequence[LabelledPair | AuthorText] = pairs_or_texts(path, encoding)
         for index, item in enumerate(progress(items, len(items), f"reading {path.name}", "lines")):
             read = partial(_read, items, index)
             if not all(clean(side[:2000]) or clean(side) for side in _sides(item)):
                 continue
             if isinstance(item, AuthorText):
-                texts.append(Text(number, f"{number} {item.author}", item.work, partial(read, 0)))
+                texts.append(Text(number, f"{number} {item.author}", item.work, partial(read, 0), item.venue))
                 continue
             first, second = item.authors or ("", "")
             if not (first and second) or (first == second) != item.same:
@@ -59,7 +75,7 @@ def read_corpus(paths: Sequence[Path]) -> Corpus:
                 for s, a in enumerate((first, second))
             )
             pairs.append(Pair(*sides))
-    return Corpus(pairs, texts)
+    return Corpus(pairs, texts, [_name(path) for path in paths])
 
 
 def by_author(texts: Sequence[Text]) -> dict[str, list[int]]:
@@ -67,6 +83,11 @@ def by_author(texts: Sequence[Text]) -> dict[str, list[int]]:
     for index, text in enumerate(texts):
         groups[text.author].append(index)
     return groups
+
+
+def _name(path: Path) -> str:
+    name = path.resolve().name
+    return re.sub(r"[-_]train$", "", name if path.is_dir() else Path(name).stem)
 
 
 def _sides(item: LabelledPair | AuthorText) -> tuple[str, ...]:

@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-import numpy as np
-
 from pan_common.networks import Registry
 from pan_verify.data.training_corpus import Corpus
-from pan_verify.networks import peng21, profile
+from pan_verify.networks import contrastive, peng21, profile
+from pan_verify.networks.evidence import Evidence, Question
 from pan_verify.results import Habit
 
 
 class Model(Protocol):
-    """Its texts are clean, and none is shorter than `shortest_text`."""
-
     shortest_text: int
+    takes_reference: bool
+    """If so, a question in a language that the model was not trained on always comes with one."""
 
-    def log_odds(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        """Of one author, before calibration."""
+    def weigh(self, questions: Sequence[Question]) -> list[Evidence]: ...
 
-    def habits(self, known: str, questioned: str, top: int) -> list[Habit]: ...
+    def habits(self, question: Question, top: int) -> list[Habit]: ...
 
 
-NETWORKS = Registry[Corpus, Model]("pan_verify", {"peng21": peng21, "profile": profile})
+NETWORKS = Registry[Corpus, Model](
+    "pan_verify", {"contrastive": contrastive, "peng21": peng21, "profile": profile}
+)

@@ -12,10 +12,10 @@ from pan_common.documents import Document
 from pan_common.io.display import opening
 from pan_common.reports.page import write_page
 from pan_common.reports.plots import Axis, Plot
+from pan_common.text.ngrams import TOKEN
 from pan_common.text.typography import uniform
-from pan_verify.casework.comparison import Comparison
-from pan_verify.networks.profile.stylometry import occurrences
-from pan_verify.results import NO_ANSWER, Habit, HeldOutScores
+from pan_verify.casework.comparison import Comparison, reference_strangers
+from pan_verify.results import NO_ANSWER, Habit, HeldOutScores, Limit
 from pan_verify.verifier import Verifier
 
 CAUTION = (
@@ -39,11 +39,14 @@ class Rate:
 
 def write_report(path: Path, comparison: Comparison, verifier: Verifier) -> None:
     # All of them: in a clear case, hundreds outrank the first that pulls the other way.
-    evidence = verifier.habits(*comparison.pair, top=sys.maxsize) if comparison.judged else []
+    evidence = (
+        verifier.habits(*comparison.pair, sys.maxsize, comparison.reference) if comparison.judged else []
+    )
     together = [habit for habit in evidence if habit.weight > 0][:HABITS_EACH_WAY]
     apart = [habit for habit in evidence if habit.weight < 0][:HABITS_EACH_WAY]
     habits = sorted(together + apart, key=lambda habit: -abs(habit.weight))
     held_out, probability = comparison.held_out, comparison.verdict.probability
+    strangers = reference_strangers(verifier, comparison)
     write_page(
         path,
         "pan_verify.reports",
@@ -53,6 +56,8 @@ def write_report(path: Path, comparison: Comparison, verifier: Verifier) -> None
         caution=CAUTION,
         plot=held_out and _score_plot(held_out, probability),
         rates=held_out and error_rates(held_out, probability),
+        reference_rates=strangers and false_matches(np.array(strangers), probability),
+        unfamiliar=Limit.UNFAMILIAR in comparison.verdict.limits,
         together=together,
         apart=apart,
         known=[_excerpt(document, habits) for document in comparison.known],
@@ -62,12 +67,22 @@ def write_report(path: Path, comparison: Comparison, verifier: Verifier) -> None
 
 
 def error_rates(scores: HeldOutScores, probability: float) -> dict[str, Rate]:
-    same, different = np.array(scores.same), np.array(scores.different)
+    same = np.array(scores.same)
+    at_this_score, at_even_odds = false_matches(np.array(scores.different), probability).items()
+    return dict(
+        [
+            at_this_score,
+            ("One author taken for two, were this score the threshold", Rate.of(same <= probability)),
+            at_even_odds,
+            ("One author taken for two, at even odds", Rate.of(same < NO_ANSWER)),
+        ]
+    )
+
+
+def false_matches(different: np.ndarray, probability: float) -> dict[str, Rate]:
     return {
         "Different authors taken for one, were this score the threshold": Rate.of(different >= probability),
-        "One author taken for two, were this score the threshold": Rate.of(same <= probability),
         "Different authors taken for one, at even odds": Rate.of(different > NO_ANSWER),
-        "One author taken for two, at even odds": Rate.of(same < NO_ANSWER),
     }
 
 
@@ -122,3 +137,18 @@ def marked(paragraph: str, habits: Sequence[Habit]) -> Iterator[tuple[str, Habit
     shown = paragraph if len(paragraph) == len(seen) else seen
     for owner, pairs in groupby(zip(owners, shown, strict=True), key=lambda pair: pair[0]):
         yield "".join(character for _, character in pairs), owner
+
+
+def occurrences(habit: Habit, text: str) -> Iterator[tuple[int, int]]:
+    """Where `uniform(text)` shows the habit."""
+    text = uniform(text)
+    if habit.kind == "characters":
+        at = -1
+        while (at := text.find(habit.text, at + 1)) >= 0:
+            yield at, at + len(habit.text)
+        return
+    wanted, tokens = TOKEN.findall(habit.text), list(TOKEN.finditer(text))
+    lowered = [token[0].lower() for token in tokens]
+    for at in range(len(tokens) - len(wanted) + 1):
+        if lowered[at : at + len(wanted)] == wanted:
+            yield tokens[at].start(), tokens[at + len(wanted) - 1].end()

@@ -13,6 +13,7 @@ from pan_common.encoder.source import EncoderSource
 from pan_common.runtime.choice import Runtime
 from pan_common.runtime.loading import load_forward
 from pan_common.text.sentences import peng21_fragments
+from pan_verify.networks.evidence import Evidence, Question
 from pan_verify.networks.peng21.config import Peng21Recipe
 from pan_verify.results import Habit
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 class Peng21Model:
     shortest_text = 1
+    takes_reference = False
 
     def __init__(self, recipe: Peng21Recipe, model: ModelFolder, runtime: Runtime) -> None:
         self._encoder = Encoder(EncoderSource.of_model(recipe.encoder, model), runtime)
@@ -34,12 +36,13 @@ class Peng21Model:
 
         self._head = load_forward(model.fingerprint, build, runtime)
 
-    def log_odds(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+    def weigh(self, questions: Sequence[Question]) -> list[Evidence]:
+        pairs = [(question.first, question.second) for question in questions]
         probabilities = self._head({"features": encode_pairs(self._encoder, pairs, self._fragments)})
         two_authors, one_author = np.log(probabilities.astype(np.float64) + 1e-12).T
-        return one_author - two_authors
+        return [Evidence(log_odds) for log_odds in (one_author - two_authors).tolist()]
 
-    def habits(self, known: str, questioned: str, top: int) -> list[Habit]:
+    def habits(self, question: Question, top: int) -> list[Habit]:
         """BERT's vectors have no wording."""
         return []
 

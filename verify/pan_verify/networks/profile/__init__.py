@@ -1,4 +1,4 @@
-"""The network of `best` and `fast`: a profile of each text, and a small head that compares two."""
+"""A profile of each text, and a small head that compares two. Release 0.1's `best` and `fast` use it."""
 
 from pan_common.training.run import Trained, TrainingRun
 from pan_verify.networks.profile.config import ProfileRecipe as Recipe

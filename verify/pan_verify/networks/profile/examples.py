@@ -1,14 +1,14 @@
-"""The texts that `best` and `fast` learn from."""
+"""The texts that a profile network learns from."""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pan_common.embedding.rates import LONGEST_PASSAGE, SHORTEST_PASSAGE
 from pan_common.io.errors import UsageError
 from pan_common.training.splits import hash_fraction
 from pan_verify.data.training_corpus import Corpus, Text, by_author
 from pan_verify.networks.profile.config import ProfileRecipe
-from pan_verify.networks.profile.measurement import LONGEST_PASSAGE, SHORTEST_PASSAGE
 
 FOLDS = 4  # of authors; the head never sees the last
 TOO_FEW_AUTHORS = f"Too few authors have two texts from different works: this recipe needs about {4 * FOLDS}."

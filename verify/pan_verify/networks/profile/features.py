@@ -1,4 +1,4 @@
-"""What the head of `best` and `fast` is told about a pair."""
+"""What the profile network's head is told about a pair."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""What `best` and `fast` measure in a passage: how often it shows each habit, and its mean BERT vector."""
+"""What a profile measures in a passage: how often it shows each habit, and its mean BERT vector."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -9,14 +9,6 @@ from pan_common.text.sentences import peng21_fragments
 
 if TYPE_CHECKING:
     from pan_common.encoder.encoder import Encoder
-
-SHORTEST_PASSAGE, LONGEST_PASSAGE = 200, 24_000  # characters
-
-
-def passages(text: str) -> list[str]:
-    """A long text in equal parts, each of a length that the model was calibrated on."""
-    count = -(-len(text) // LONGEST_PASSAGE)
-    return [text[len(text) * part // count : len(text) * (part + 1) // count] for part in range(count)]
 
 
 def root_rates(counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Scores pairs as `best` and `fast` do: each text gets a profile, and a small head compares the two."""
+"""Scores pairs by profiles: each text gets a profile, and a small head compares the two."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -7,13 +7,15 @@ import numpy as np
 
 from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.artifacts.weights import assign
+from pan_common.embedding.rates import SHORTEST_PASSAGE, split_evenly
 from pan_common.encoder.encoder import Encoder
 from pan_common.encoder.source import EncoderSource
 from pan_common.runtime.choice import Runtime
 from pan_common.runtime.loading import load_forward
+from pan_verify.networks.evidence import Evidence, Question
 from pan_verify.networks.profile.config import ProfileRecipe
 from pan_verify.networks.profile.features import Features, pair_features
-from pan_verify.networks.profile.measurement import SHORTEST_PASSAGE, bert_vectors, passages, root_rates
+from pan_verify.networks.profile.measurement import bert_vectors, root_rates
 from pan_verify.networks.profile.space import Profiles, Space
 from pan_verify.networks.profile.stored_names import from_stored
 from pan_verify.networks.profile.stylometry import Vocabulary
@@ -27,6 +29,7 @@ _PASSAGES_AT_ONCE = 64
 
 class ProfileModel:
     shortest_text = SHORTEST_PASSAGE
+    takes_reference = False
 
     def __init__(self, recipe: ProfileRecipe, model: ModelFolder, runtime: Runtime) -> None:
         weights = from_stored(model.weights)
@@ -43,18 +46,20 @@ class ProfileModel:
 
         self._head = load_forward(model.fingerprint, build, runtime)
 
-    def log_odds(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        return self._head(self.features(pairs))[:, 0].astype(np.float64)
+    def weigh(self, questions: Sequence[Question]) -> list[Evidence]:
+        features = self.features([(question.first, question.second) for question in questions])
+        return [Evidence(log_odds) for log_odds in self._head(features)[:, 0].tolist()]
 
     def features(self, pairs: Sequence[tuple[str, str]]) -> Features:
         rows: dict[str, int] = {}
         first, second = np.array([[rows.setdefault(text, len(rows)) for text in pair] for pair in pairs]).T
         profiles = {channel: self._profiles(channel, list(rows)) for channel in self._spaces}
-        lengths = np.array([len(text) / len(passages(text)) for text in rows])
+        lengths = np.array([len(text) / len(split_evenly(text)) for text in rows])
         return pair_features(self._spaces, profiles, lengths, first, second)
 
-    def habits(self, known: str, questioned: str, top: int) -> list[Habit]:
+    def habits(self, question: Question, top: int) -> list[Habit]:
         """The stylometric similarity is a sum over habits; these are its largest terms with a wording."""
+        known, questioned = question.first, question.second
         first, second = self._profiles("stylometry", [known, questioned]).directions
         terms = (first * second).mean(0)
         names = self._vocabulary.name(known) | self._vocabulary.name(questioned)
@@ -65,7 +70,7 @@ class ProfileModel:
         ]
 
     def _profiles(self, channel: str, texts: Sequence[str]) -> Profiles:
-        by_text = [passages(text) for text in texts]
+        by_text = [split_evenly(text) for text in texts]
         every = [passage for own in by_text for passage in own]
         groups = [
             every[start : start + _PASSAGES_AT_ONCE] for start in range(0, len(every), _PASSAGES_AT_ONCE)

@@ -1,4 +1,4 @@
-"""The head of `best` and `fast`: a mixture of two experts, gated by how unfamiliar the kind of text is."""
+"""The profile network's head: a mixture of two experts, gated by how unfamiliar the kind of text is."""
 
 import math
 from collections.abc import Mapping

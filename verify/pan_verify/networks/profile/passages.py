@@ -1,18 +1,14 @@
-"""The passages that `best` and `fast` learn from: each text whole, and three shorter cuts of it."""
+"""The passages that a profile network learns from: each text whole, and three shorter cuts of it."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pan_common.embedding.rates import LONGEST_PASSAGE, SHORTEST_PASSAGE
 from pan_common.training.feature_cache import cache_rows
 from pan_common.training.run import TrainingRun
 from pan_verify.networks.profile.config import ProfileRecipe
 from pan_verify.networks.profile.examples import Examples
-from pan_verify.networks.profile.measurement import (
-    LONGEST_PASSAGE,
-    SHORTEST_PASSAGE,
-    bert_vectors,
-    root_rates,
-)
+from pan_verify.networks.profile.measurement import bert_vectors, root_rates
 from pan_verify.networks.profile.stylometry import Vocabulary
 
 WHOLE, TINY, SHORT, MEDIUM = KINDS = range(4)

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pan_verify.networks.profile.measurement import LONGEST_PASSAGE, SHORTEST_PASSAGE
+from pan_common.embedding.rates import LONGEST_PASSAGE, SHORTEST_PASSAGE, unit_length
 
 BAND_STARTS, BANDED_AXES = (0, 2, 8, 32), 128  # of the directions in which the cohort's authors differ most
 _KNOTS = np.linspace(np.log(SHORTEST_PASSAGE), np.log(LONGEST_PASSAGE), 6)
@@ -127,7 +127,3 @@ def distance_ratio(first: Profiles, second: Profiles) -> np.ndarray:
 def length_basis(lengths: np.ndarray) -> np.ndarray:
     """Weights that interpolate between the knots."""
     return np.stack([np.interp(np.log(lengths), _KNOTS, row) for row in np.eye(len(_KNOTS))], 1, dtype="f4")
-
-
-def unit_length(vectors: np.ndarray) -> np.ndarray:
-    return vectors / (np.sqrt(np.vecdot(vectors, vectors))[..., None] + 1e-9)

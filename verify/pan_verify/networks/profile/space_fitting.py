@@ -6,9 +6,10 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.utils.extmath import randomized_svd
 
+from pan_common.embedding.rates import unit_length
 from pan_verify.networks.profile.config import Normalisation
 from pan_verify.networks.profile.passages import SHORT, WHOLE
-from pan_verify.networks.profile.space import BANDED_AXES, Space, length_basis, unit_length
+from pan_verify.networks.profile.space import BANDED_AXES, Space, length_basis
 
 
 def fit_space(

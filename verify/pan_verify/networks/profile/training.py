@@ -1,4 +1,4 @@
-"""Trains `best` and `fast`: the spaces on all authors, and the head on trials with authors left out."""
+"""Trains a profile network: the spaces on all authors, and the head on trials with authors left out."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -13,7 +13,7 @@ from pan_common.runtime.keras_backend import keras
 from pan_common.training.batch_order import BatchOrder
 from pan_common.training.fitting import Batch, fit, warm_cosine
 from pan_common.training.run import TrainingRun
-from pan_verify.networks.calibration import TrainedAndScored
+from pan_verify.networks.calibration import HeldOut, TrainedAndScored
 from pan_verify.networks.profile.config import ProfileRecipe
 from pan_verify.networks.profile.examples import TOO_FEW_AUTHORS, Examples
 from pan_verify.networks.profile.features import INPUTS, Features
@@ -42,8 +42,8 @@ def train(run: TrainingRun[ProfileRecipe], examples: Examples) -> TrainedAndScor
         "Training pairs": len(training["same"]),
     }
     shuffled = np.random.default_rng(run.recipe.seed).permutation(len(log_odds))
-    scored = log_odds, held_out["same"], held_out["length"]
-    return TrainedAndScored(to_stored(weights), facts, *(column[shuffled] for column in scored))
+    scored = HeldOut.of_one_kind(log_odds, held_out["same"], held_out["length"])
+    return TrainedAndScored(to_stored(weights), facts, scored[shuffled])
 
 
 def scored_pairs(passages: TrainingPassages, recipe: ProfileRecipe, work: Path) -> Features:

@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pan_common.embedding.rates import unit_length
 from pan_verify.networks.profile.config import Data, ProfileRecipe
 from pan_verify.networks.profile.examples import FOLDS
 from pan_verify.networks.profile.features import Features, pair_features
 from pan_verify.networks.profile.passages import KINDS, WHOLE, TrainingPassages
-from pan_verify.networks.profile.space import Profiles, Space, unit_length
+from pan_verify.networks.profile.space import Profiles, Space
 from pan_verify.networks.profile.space_fitting import fit_space
 
 _MOST_FITTED_TEXTS_ACROSS_CORPORA, _MOST_SCORED_TEXTS = 1500, 1000

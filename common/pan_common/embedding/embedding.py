@@ -1,0 +1,64 @@
+"""A style embedding in all of its languages, and its stored form."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pan_common.embedding.kinds import Kinds
+from pan_common.embedding.space import Space
+from pan_common.embedding.vocabulary import Vocabulary
+
+Weights = Mapping[str, np.ndarray]
+
+_PREFIX = "embedding"
+_IN_EIGHT_BITS = {"nuisance_axes", "tuned_down", "tuned_up", "axes", "centres", "author_axes"}
+_ROW_SCALES = "_row_scales"
+
+
+@dataclass(frozen=True)
+class LanguageEmbedding:
+    """Unpacked when it is first used, since most runs need one language."""
+
+    weights: Weights
+    prefix: str
+
+    @cached_property
+    def space(self) -> Space:
+        return self._unpack(Space, vocabulary=self._unpack(Vocabulary))
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        return self._unpack(Kinds)
+
+    def _unpack(self, kind: type[Any], **given: Any) -> Any:
+        prefix = f"{self.prefix}/{kind.__name__.lower()}"
+        names = [field.name for field in fields(kind) if field.name not in given]
+        return kind(**given, **{name: self._array(f"{prefix}/{name}") for name in names})
+
+    def _array(self, name: str) -> np.ndarray:
+        array = self.weights[name]
+        if name + _ROW_SCALES in self.weights:
+            return array * self.weights[name + _ROW_SCALES]
+        return array.astype(np.float32) if array.dtype == np.float16 else array
+
+
+def languages_of(weights: Weights) -> dict[str, LanguageEmbedding]:
+    codes = sorted({name.split("/")[1] for name in weights if name.startswith(f"{_PREFIX}/")})
+    return {code: LanguageEmbedding(weights, f"{_PREFIX}/{code}") for code in codes}
+
+
+def packed(language: str, space: Space, kinds: Kinds) -> dict[str, np.ndarray]:
+    weights: dict[str, np.ndarray] = {}
+    for holder in (space.vocabulary, space, kinds):
+        for field in fields(holder):
+            name = f"{_PREFIX}/{language}/{type(holder).__name__.lower()}/{field.name}"
+            array = getattr(holder, field.name)
+            if field.name in _IN_EIGHT_BITS:
+                scales = (np.abs(array).max(-1, keepdims=True) / 127 + 1e-12).astype(np.float32)
+                weights |= {name: np.rint(array / scales).astype(np.int8), name + _ROW_SCALES: scales}
+            elif isinstance(array, np.ndarray):
+                weights[name] = array.astype(np.float16) if array.dtype.kind == "f" else array
+    return weights

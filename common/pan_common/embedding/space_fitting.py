@@ -1,0 +1,114 @@
+"""Fits a space in closed form: the whitened part for good, and the tuned part as training's start."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pan_common.embedding.authors import Author, Corpus, Sampler
+from pan_common.embedding.rates import (
+    KNOTS,
+    LONGEST_PASSAGE,
+    SHORTEST_PASSAGE,
+    Passage,
+    Rates,
+    fit_by_length,
+    length_basis,
+)
+from pan_common.embedding.space import Space
+from pan_common.embedding.vocabulary import Vocabulary
+
+_SATURATION = 2.5  # standard deviations
+_PASSAGES_PER_CORPUS, _MOST_PAIRS_PER_CORPUS, _CHARACTERS_PER_PAIR = 300, 600, 25_000
+_FEW_AUTHORS = 40
+_REFERENCE_HABITS, _REFERENCE_PASSAGES = 8000, 120
+
+
+def fit_space(
+    vocabulary: Vocabulary, corpora: Sequence[Corpus], sampler: Sampler, ranks: tuple[int, int]
+) -> tuple[Space, np.ndarray]:
+    """Also describes each habit, in terms that mean the same in every language: shape (habits, terms)."""
+    from sklearn.utils.extmath import randomized_svd  # slow to import, and prediction does without
+
+    drawn = [sampler.random.integers(len(c.authors), size=_PASSAGES_PER_CORPUS) for c in corpora]
+    passages = [
+        sampler.passage(corpus.authors[number], sampler.length(SHORTEST_PASSAGE, 1.3 * LONGEST_PASSAGE))
+        for corpus, numbers in zip(corpora, drawn, strict=True)
+        for number in numbers
+    ]
+    means, spread = _moments(Rates.of(passages, len(vocabulary)), len(corpora))
+    pairs, weights, offsets = _same_author_pairs(corpora, sampler, means)
+    kept = weights @ (pairs[0] * pairs[1])
+    total = weights @ (pairs[0] ** 2 + pairs[1] ** 2) / 2 + 1e-9
+
+    # Favours what an author keeps from work to work, as far as there are authors to show it.
+    doubt = 0.02 + 30 / max(sum(len(corpus.with_two_works) for corpus in corpora), 1)
+    scale = np.sqrt(kept.clip(0) + doubt * total) / (spread + 0.12 * spread.mean()) ** 2
+    scale = (scale / np.sqrt(np.mean(scale**2 * total))).astype(np.float32)
+
+    nuisance = np.concatenate([(pairs[0] - pairs[1]) * np.sqrt(weights / 2)[:, None], 0.3 * offsets]) * scale
+    _, singular, axes = randomized_svd(nuisance, min(max(ranks), *nuisance.shape), n_iter=2, random_state=0)
+    floor = max(singular[-1] ** 2 / 4, 1)
+    shrinkage = 1 - np.sqrt(floor / (floor + singular**2))
+    whitened, tuned = ranks
+    space = replace(
+        _plain_space(vocabulary, means, scale, spread),
+        nuisance_axes=axes[:whitened],
+        shrinkage=shrinkage[:whitened],
+        tuned_down=axes[:tuned],
+        tuned_up=axes[:tuned] * shrinkage[:tuned, None],
+    )
+    terms = np.log(np.stack([scale * spread, spread, means[-1], means[2], total], 1).clip(1e-3))
+    return space, np.hstack([vocabulary.view_matrix, (terms - terms.mean(0)) / (terms.std(0) + 1e-6)])
+
+
+def space_of_reference(texts: Sequence[str]) -> Space:
+    """For a language that no embedding knows: the texts' own n-grams, standardised, and nothing learnt."""
+    texts = sorted(text[:LONGEST_PASSAGE] for text in texts)  # their order must not matter
+    wide = Vocabulary.fit(texts, np.ones(len(texts)), _REFERENCE_HABITS)
+    counted = [Passage(wide.uses(text), len(text)) for text in texts]
+    holders = np.bincount(np.concatenate([np.unique(text.uses) for text in counted]), minlength=len(wide))
+    vocabulary = wide.narrowed(holders * (holders >= min(2, holders.max())), _REFERENCE_HABITS)
+    sampler = Sampler(np.random.default_rng(0), vocabulary.columns_of(wide))
+    everyone = Author("", "", texts, counted)
+    lengths = np.geomspace(SHORTEST_PASSAGE / 2, 1.3 * LONGEST_PASSAGE, _REFERENCE_PASSAGES).astype(int)
+    means, spread = _moments(Rates.of([sampler.passage(everyone, n) for n in lengths], len(vocabulary)), 1)
+    return _plain_space(vocabulary, means, 1 / (spread + 0.3 * spread.mean()), spread)
+
+
+def _plain_space(vocabulary: Vocabulary, means: np.ndarray, scale: np.ndarray, spread: np.ndarray) -> Space:
+    no_axes = np.zeros((0, len(vocabulary)), np.float32)
+    saturation = _SATURATION * (scale * spread + 1e-3)
+    return Space(
+        vocabulary, means, scale, no_axes, no_axes[:, 0], saturation, no_axes, no_axes, np.ones_like(scale)
+    )
+
+
+def _moments(rates: Rates, corpora: int) -> tuple[np.ndarray, np.ndarray]:
+    """The mean at each knot, and the spread within a corpus. Each corpus has an equal run of the rows.
+    Their own effects are fitted too, or a corpus of shorter texts would pass for an effect of length."""
+    membership = np.repeat(np.eye(corpora) - 1 / corpora, len(rates.lengths) // corpora, 0)
+    design = np.concatenate([length_basis(rates.lengths), membership], 1, dtype=np.float32)
+    fitted = fit_by_length(design, rates.roots)
+    long = rates.lengths >= min(1000, np.median(rates.lengths))
+    return fitted[: len(KNOTS)], (rates.roots[long] - design[long] @ fitted).std(0) + 1e-6
+
+
+def _same_author_pairs(
+    corpora: Sequence[Corpus], sampler: Sampler, means: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Long passages less their corpus's mean, of shape (2, pairs, habits); each pair's weight; the means."""
+    pairs, weights, offsets = [], [], []
+    for corpus in corpora:
+        authors = corpus.with_two_works if len(corpus.with_two_works) >= _FEW_AUTHORS else corpus.authors
+        characters = sum(len(work) for author in authors for work in author.works)
+        count = min(max(len(authors), characters // _CHARACTERS_PER_PAIR), _MOST_PAIRS_PER_CORPUS)
+        numbers = np.resize(sampler.random.permutation(len(authors)), count).tolist()
+        drawn = [sampler.two_passages(authors[n], LONGEST_PASSAGE, LONGEST_PASSAGE) for n in numbers]
+        rates = Rates.of([pair[side] for side in (0, 1) for pair in drawn], means.shape[1])
+        centred = rates.roots - length_basis(rates.lengths) @ means
+        offsets.append(centred.mean(0))
+        pairs.append((centred - offsets[-1]).reshape(2, count, -1))
+        weights.append(np.sqrt(rates.lengths.reshape(2, count).prod(0)))
+    weight = np.concatenate(weights)
+    return np.concatenate(pairs, 1), (weight / weight.sum()).astype(np.float32), np.array(offsets)

@@ -1,0 +1,69 @@
+"""A reference: unlabelled texts of the same kind as a pair, by other people."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pan_common.embedding.rates import LONGEST_PASSAGE, SHORTEST_PASSAGE
+from pan_common.io import limits
+from pan_common.io.errors import UsageError
+from pan_common.text.habits import word_codes
+from pan_common.text.language import language_of
+from pan_common.text.ngrams import ngram_hashes
+from pan_verify.data.cleaning import clean
+
+FEWEST_TEXTS, MOST_TEXTS = 10, 1000
+
+_RUN, _COPIED_SHARE = 10, 0.3  # tokens; of the shorter text's runs
+
+
+class _Text(NamedTuple):
+    digest: bytes
+    name: str
+    opening: str
+    language: str
+    runs: np.ndarray
+
+
+class Reference:
+    def __init__(self, texts: Sequence[tuple[str, str]], source: str = "The reference") -> None:
+        """`texts` are names with their texts. Their order does not matter, nor does a text given twice."""
+        limits.check(len(texts), MOST_TEXTS, "texts", source)
+        distinct: dict[bytes, _Text] = {}
+        for name, raw in texts:
+            if len(text := clean(raw)) >= SHORTEST_PASSAGE:
+                digest = hashlib.sha256(text.encode()).digest()
+                distinct.setdefault(
+                    digest, _Text(digest, name, text[:LONGEST_PASSAGE], language_of(text), _runs(text))
+                )
+        if len(distinct) < FEWEST_TEXTS:
+            raise UsageError(
+                f"{source} is too small: it needs {FEWEST_TEXTS} different texts of {SHORTEST_PASSAGE} "
+                f"characters or more, each by another person, and has {len(distinct)}."
+            )
+        self._texts = [distinct[digest] for digest in sorted(distinct)]
+        self.fingerprint = hashlib.sha256(repr([text[:2] for text in self._texts]).encode()).hexdigest()
+
+    def for_pair(self, pair: tuple[str, str], language: str) -> tuple[list[str], list[str]]:
+        """The texts that can serve a clean pair, and the names of those that are copies of its own."""
+        own = [_runs(text) for text in pair]
+        usable, copies = [], []
+        for text in self._texts:
+            if any(_is_copy(text.runs, runs) for runs in own):
+                copies.append(text.name)
+            elif text.language == language:
+                usable.append(text.opening)
+        return usable, sorted(copies)
+
+
+def _runs(text: str) -> np.ndarray:
+    return np.sort(ngram_hashes(word_codes(text), _RUN))
+
+
+def _is_copy(one: np.ndarray, other: np.ndarray) -> bool:
+    shorter, longer = sorted((one, other), key=len)
+    sample = shorter[:: len(shorter) // 200 + 1]  # hashes, so as good as random
+    found = longer[np.searchsorted(longer, sample) % max(len(longer), 1)] == sample
+    return bool(len(sample) and found.mean() >= _COPIED_SHARE)

@@ -1,0 +1,60 @@
+"""The settings of a contrastive recipe."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from msgspec import Meta
+
+from pan_common.embedding.config import EmbeddingSettings
+from pan_common.io.settings import Amount, Size
+from pan_common.training.cost import Cost
+from pan_common.training.recipes import Recipe
+
+_SECONDS_PER_AUTHOR, _SECONDS_PER_STEP, _SECONDS_PER_TRIAL, _SECONDS_PER_PAIR = 0.1, 0.3, 0.4, 0.04
+
+
+@dataclass(frozen=True)
+class Data:
+    most_authors: Size
+    """Of each corpus."""
+
+    most_characters: Size
+    """Of each author."""
+
+
+@dataclass(frozen=True)
+class Trials:
+    folds: Annotated[int, Meta(ge=2)]
+    """Each is an embedding that lacks its share of the corpora, and of the other corpora's authors."""
+
+    per_corpus: Size
+    """In each fold. A trial is some dozens of pairs, and a reference for them."""
+
+
+@dataclass(frozen=True)
+class Head:
+    width: Size
+    epochs: Amount
+    batch_size: Size
+    learning_rate: Amount
+    weight_decay: Amount
+
+
+@dataclass(frozen=True, kw_only=True)
+class ContrastiveRecipe(Recipe):
+    encoder: None = None
+    data: Data
+    embedding: EmbeddingSettings
+    trials: Trials
+    head: Head
+    kinds: dict[str, str] = field(default_factory=dict)
+    """What reports call each corpus, by the name of its file or folder."""
+
+
+def estimate_cost(recipe: ContrastiveRecipe, training_problems: int, answered_problems: int) -> Cost:
+    authors = min(training_problems, recipe.data.most_authors)
+    embeddings = (recipe.trials.folds + 1) * (60 + _SECONDS_PER_STEP * recipe.embedding.steps)
+    trials = _SECONDS_PER_TRIAL * recipe.trials.folds * recipe.trials.per_corpus
+    return Cost(
+        _SECONDS_PER_AUTHOR * authors + embeddings + trials, 20 + _SECONDS_PER_PAIR * answered_problems
+    )

@@ -1,0 +1,66 @@
+"""Trains `best` and `fast`: the embedding on everything, and the head on what each fold's embedding lacks."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from pan_common.artifacts.weights import array_of_names
+from pan_common.embedding.embedding import Weights, languages_of
+from pan_common.embedding.training import Counted
+from pan_common.io.files import drafting
+from pan_common.training.run import TrainingRun
+from pan_verify.networks.calibration import KINDS, TrainedAndScored
+from pan_verify.networks.contrastive.config import ContrastiveRecipe
+from pan_verify.networks.contrastive.examples import Examples
+from pan_verify.networks.contrastive.features import Features
+from pan_verify.networks.contrastive.folds import Fold, embedding_of, plan_folds
+from pan_verify.networks.contrastive.head_fitting import fit_head, held_out
+from pan_verify.networks.contrastive.trials import concatenated, embedding_trials, own_ngram_trials
+from pan_verify.networks.evidence import LANGUAGES
+
+
+def train(run: TrainingRun[ContrastiveRecipe], examples: Examples) -> TrainedAndScored:
+    counted = Counted.of(examples.corpora, run.recipe.embedding)
+    trials = all_trials(counted, run.recipe, run.work)
+    embedding = embedding_of(counted, None, run.recipe, run.work)
+    return with_head(embedding, trials, examples, run.recipe, run.work / "head.safetensors")
+
+
+def all_trials(counted: Counted, recipe: ContrastiveRecipe, work: Path) -> Features:
+    count, seed = recipe.trials.per_corpus, recipe.seed
+
+    def of_fold(fold: Fold) -> Features:
+        return embedding_trials(counted, fold, embedding_of(counted, fold, recipe, work), count, seed)
+
+    folds = plan_folds(counted.corpora, recipe.trials.folds)
+    parts = [_kept(work / f"trials-{fold.number + 1}.npz", partial(of_fold, fold)) for fold in folds]
+    own = _kept(work / "trials-own.npz", partial(own_ngram_trials, counted.corpora, count // 2 + 1, seed))
+    return concatenated([*parts, own])
+
+
+def with_head(
+    embedding: Weights, trials: Features, examples: Examples, recipe: ContrastiveRecipe, checkpoint: Path
+) -> TrainedAndScored:
+    head, experts = fit_head(trials, len(examples.names), recipe, checkpoint)
+    languages = list(languages_of(embedding))
+    names = {KINDS: array_of_names(examples.names), LANGUAGES: array_of_names(languages)}
+    facts = {
+        "Kinds of text": ", ".join(examples.names),
+        "Languages": ", ".join(languages),
+        "Authors": sum(len(corpus.authors) for corpus in examples.corpora),
+        "Pairs in the head's trials": len(trials["same"]),
+    }
+    scores = held_out(trials, experts)
+    shuffled = np.random.default_rng(recipe.seed).permutation(len(scores.same))
+    return TrainedAndScored({**embedding, **head, **names}, facts, scores[shuffled])
+
+
+def _kept(file: Path, compute: Callable[[], Features]) -> Features:
+    if not file.exists():
+        features = compute()
+        with drafting(file) as draft:
+            np.savez(draft, allow_pickle=False, **features)
+    with np.load(file) as saved:
+        return dict(saved)
