@@ -6,9 +6,10 @@ from typing import Annotated
 from msgspec import Meta
 
 from pan_common.embedding.config import EmbeddingSettings
-from pan_common.io.settings import Amount, Size
+from pan_common.io.settings import Size
 from pan_common.training.cost import Cost
 from pan_common.training.recipes import Recipe
+from pan_verify.networks.heads import Head
 
 _SECONDS_PER_AUTHOR, _SECONDS_PER_STEP, _SECONDS_PER_TRIAL, _SECONDS_PER_PAIR = 0.1, 0.3, 0.4, 0.04
 
@@ -29,15 +30,6 @@ class Trials:
 
     per_corpus: Size
     """In each fold. A trial is some dozens of pairs, and a reference for them."""
-
-
-@dataclass(frozen=True)
-class Head:
-    width: Size
-    epochs: Amount
-    batch_size: Size
-    learning_rate: Amount
-    weight_decay: Amount
 
 
 @dataclass(frozen=True, kw_only=True)

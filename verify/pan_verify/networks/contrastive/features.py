@@ -8,8 +8,7 @@ import numpy as np
 from pan_common.embedding.kinds import SIGNS, Kinds, nearest
 from pan_common.embedding.rates import Passage, Rates
 from pan_common.embedding.space import PARTS, Space, Styles
-
-Features = dict[str, np.ndarray]
+from pan_verify.networks.heads import Features
 
 NO_KIND = -1
 _BANDS = (0, 4, 16, 48)  # where each begins among the author axes

@@ -1,6 +1,5 @@
 """Trains `best` and `fast`: the embedding on everything, and the head on what each fold's embedding lacks."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +8,6 @@ import numpy as np
 from pan_common.artifacts.weights import array_of_names
 from pan_common.embedding.embedding import Weights, languages_of
 from pan_common.embedding.training import Counted
-from pan_common.io.files import drafting
 from pan_common.training.run import TrainingRun
 from pan_verify.networks.calibration import KINDS, TrainedAndScored
 from pan_verify.networks.contrastive.config import ContrastiveRecipe
@@ -17,8 +15,9 @@ from pan_verify.networks.contrastive.examples import Examples
 from pan_verify.networks.contrastive.features import Features
 from pan_verify.networks.contrastive.folds import Fold, embedding_of, plan_folds
 from pan_verify.networks.contrastive.head_fitting import fit_head, held_out
-from pan_verify.networks.contrastive.trials import concatenated, embedding_trials, own_ngram_trials
+from pan_verify.networks.contrastive.trials import embedding_trials, own_ngram_trials
 from pan_verify.networks.evidence import LANGUAGES
+from pan_verify.networks.heads import concatenated, kept_trials
 
 
 def train(run: TrainingRun[ContrastiveRecipe], examples: Examples) -> TrainedAndScored:
@@ -35,8 +34,10 @@ def all_trials(counted: Counted, recipe: ContrastiveRecipe, work: Path) -> Featu
         return embedding_trials(counted, fold, embedding_of(counted, fold, recipe, work), count, seed)
 
     folds = plan_folds(counted.corpora, recipe.trials.folds)
-    parts = [_kept(work / f"trials-{fold.number + 1}.npz", partial(of_fold, fold)) for fold in folds]
-    own = _kept(work / "trials-own.npz", partial(own_ngram_trials, counted.corpora, count // 2 + 1, seed))
+    parts = [kept_trials(work / f"trials-{fold.number + 1}.npz", partial(of_fold, fold)) for fold in folds]
+    own = kept_trials(
+        work / "trials-own.npz", partial(own_ngram_trials, counted.corpora, count // 2 + 1, seed)
+    )
     return concatenated([*parts, own])
 
 
@@ -55,12 +56,3 @@ def with_head(
     scores = held_out(trials, experts)
     shuffled = np.random.default_rng(recipe.seed).permutation(len(scores.same))
     return TrainedAndScored({**embedding, **head, **names}, facts, scores[shuffled])
-
-
-def _kept(file: Path, compute: Callable[[], Features]) -> Features:
-    if not file.exists():
-        features = compute()
-        with drafting(file) as draft:
-            np.savez(draft, allow_pickle=False, **features)
-    with np.load(file) as saved:
-        return dict(saved)

@@ -15,6 +15,7 @@ from pan_common.io.progress import progress
 from pan_verify.networks.contrastive.features import Features, Measured, pair_features, reference_features
 from pan_verify.networks.contrastive.folds import Fold
 from pan_verify.networks.evidence import FEWEST_IN_USE, MOST_IN_USE
+from pan_verify.networks.heads import concatenated
 
 _AUTHORS, _FEWEST_AUTHORS = 20, 4  # of a trial
 _REFERENCE_SIZES = (FEWEST_IN_USE, 10, 10, 10, 12, 15, 20, 30, 30, MOST_IN_USE)
@@ -69,11 +70,6 @@ def own_ngram_trials(corpora: Sequence[Corpus], count: int, seed: int) -> Featur
             labels = {"corpus": corpus.number, "left_out": True, "wrong_reference": is_wrong}
             found += _scored(authors, passages, reference, space, None, sampler, labels)
     return concatenated(found)
-
-
-def concatenated(parts: Sequence[Features]) -> Features:
-    parts = [part for part in parts if part]
-    return {name: np.concatenate([part[name] for part in parts]) for name in (parts[0] if parts else ())}
 
 
 def _some_authors(new: Sequence[Author], corpus: Corpus, sampler: Sampler) -> list[Author]:

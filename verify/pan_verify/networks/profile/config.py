@@ -9,6 +9,7 @@ from pan_common.encoder.source import EncoderSettings
 from pan_common.io.settings import FORMER_KEY, Amount, Count, Share, Size
 from pan_common.training.cost import Cost, encoder_seconds
 from pan_common.training.recipes import Recipe
+from pan_verify.networks.heads import Head
 
 _TOKENS_PER_TEXT = 5000  # in PAN 2020
 _SECONDS_PER_TRAINING_TEXT = 0.15
@@ -46,15 +47,6 @@ class Stylometry(Normalisation):
 class Bert(Normalisation):
     fragments: Size
     """Of each passage."""
-
-
-@dataclass(frozen=True)
-class Head:
-    width: Size
-    epochs: Amount
-    batch_size: Size
-    learning_rate: Amount
-    weight_decay: Amount
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from pan_verify.networks.heads import Features
 from pan_verify.networks.profile.space import Profiles, Space, distance_ratio
-
-Features = dict[str, np.ndarray]
 
 INPUTS = ("similarities", "quality", "distance_ratio", "self_similarity", "lengths")
 

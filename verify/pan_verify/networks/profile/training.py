@@ -1,26 +1,27 @@
 """Trains a profile network: the spaces on all authors, and the head on trials with authors left out."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from pan_common.artifacts.weights import arrays_of
 from pan_common.io.errors import UsageError
-from pan_common.io.files import drafting
 from pan_common.io.progress import progress
 from pan_common.runtime.keras_backend import keras
 from pan_common.training.batch_order import BatchOrder
 from pan_common.training.fitting import Batch, fit, warm_cosine
 from pan_common.training.run import TrainingRun
 from pan_verify.networks.calibration import HeldOut, TrainedAndScored
+from pan_verify.networks.heads import concatenated, kept_trials
 from pan_verify.networks.profile.config import ProfileRecipe
 from pan_verify.networks.profile.examples import TOO_FEW_AUTHORS, Examples
 from pan_verify.networks.profile.features import INPUTS, Features
 from pan_verify.networks.profile.network import build_head, experts_loss, fit_statistics
 from pan_verify.networks.profile.passages import TrainingPassages
 from pan_verify.networks.profile.stored_names import to_stored
-from pan_verify.networks.profile.trials import concatenated, fit_spaces, plan_trials, run_trial
+from pan_verify.networks.profile.trials import fit_spaces, plan_trials, run_trial
 
 
 def train(run: TrainingRun[ProfileRecipe], examples: Examples) -> TrainedAndScored:
@@ -50,16 +51,12 @@ def scored_pairs(passages: TrainingPassages, recipe: ProfileRecipe, work: Path) 
     trials = list(plan_trials(passages, np.random.default_rng(recipe.seed)))
     parts = []
     for number, trial in enumerate(progress(trials, len(trials), "scoring pairs", "trials")):
-        file = work / f"trial-{number}.npz"
-        if not file.exists():
-            features = run_trial(passages, trial, recipe, np.random.default_rng([recipe.seed, number]))
-            with drafting(file) as draft:
-                np.savez(draft, allow_pickle=False, **features)
-        with np.load(file) as saved:
-            parts += [dict(saved)] if saved.files else []
-    if not parts or len(np.unique(concatenated(parts)["held_out"])) < 2:
+        score = partial(run_trial, passages, trial, recipe, np.random.default_rng([recipe.seed, number]))
+        parts.append(kept_trials(work / f"trial-{number}.npz", score))
+    pairs = concatenated(parts)
+    if not pairs or len(np.unique(pairs["held_out"])) < 2:
         raise UsageError(TOO_FEW_AUTHORS)
-    return concatenated(parts)
+    return pairs
 
 
 def fit_head(pairs: Features, statistics: Features, recipe: ProfileRecipe, work: Path) -> keras.Model:

@@ -3,12 +3,13 @@
 It knows other authors of the same corpora or, in a cross-corpus trial, only other corpora.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pan_common.embedding.rates import unit_length
+from pan_verify.networks.heads import concatenated
 from pan_verify.networks.profile.config import Data, ProfileRecipe
 from pan_verify.networks.profile.examples import FOLDS
 from pan_verify.networks.profile.features import Features, pair_features
@@ -87,10 +88,6 @@ def run_trial(
         "cross_corpus": np.full(len(pairs), trial.cross_corpus),
         "held_out": folds_of(labels)[first] == FOLDS - 1,
     }
-
-
-def concatenated(parts: Sequence[Mapping[str, np.ndarray]]) -> Features:
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 def _profiles(passages: TrainingPassages, name: str, space: Space, rows: np.ndarray) -> Profiles:
