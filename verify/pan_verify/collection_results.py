@@ -7,6 +7,15 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     import numpy as np
 
+PRIOR_OF_NONE = 1 / 3
+"""Before a text is read. The candidates share the rest equally."""
+
+NAMED_FROM = 0.9
+"""The probability at which a candidate is named."""
+
+TREE_TOP = 16.0
+"""No log likelihood ratio in a `Grouping` is further from 0."""
+
 
 class Candidate(NamedTuple):
     author: str
@@ -137,7 +146,3 @@ class Grouping:
     @property
     def named_groups(self) -> list[list[str]]:
         return [[self.names[place] for place in group] for group in self.groups]
-
-
-TREE_TOP = 16.0
-"""No log likelihood ratio in a `Grouping` is further from 0."""
