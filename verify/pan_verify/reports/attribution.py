@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pan_common.io.display import counted
+from pan_common.io.display import counted, probability
 from pan_common.reports.page import write_page
 from pan_verify.collection_results import NAMED_FROM, PRIOR_OF_NONE, Attribution
 from pan_verify.reports.comparison import CAUTION
@@ -46,6 +46,7 @@ def write_report(
         texts=attributions,
         headline=_headline(attributions),
         answer=answer,
+        figure=_figure,
         ranking=lambda text: _ranking(text, closed),
         named=Counter(text.author for text in attributions if text.author is not None).most_common(),
         unnamed=Counter(answer(text) for text in attributions if text.author is None),
@@ -69,6 +70,12 @@ def answer(text: Attribution) -> str:
     if text.judged and all(text.none > candidate.probability for candidate in text.candidates[:1]):
         return NONE_OF_THESE
     return CANNOT_TELL
+
+
+def _figure(value: float) -> str:
+    """Not rounded up to what would have earned a name."""
+    figure = probability(value)
+    return f"<{figure}" if value < NAMED_FROM and figure == f"{NAMED_FROM:.2f}" else figure
 
 
 def _headline(texts: Sequence[Attribution]) -> str:

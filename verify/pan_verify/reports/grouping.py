@@ -20,7 +20,7 @@ MOST_PAIRS = 200
 
 def write_report(path: Path, grouping: Grouping, model_name: str, notes: Mapping[str, str]) -> None:
     several = [group for group in grouping.groups if len(group) > 1]
-    single = [group[0] for group in grouping.groups if len(group) == 1]
+    single = sorted(group[0] for group in grouping.groups if len(group) == 1)
     alone = [text for text in single if grouping.lengths[text]]
     numbers = {text: number for number, group in enumerate(several, 1) for text in group}
     judged = sum(map(bool, grouping.lengths))
@@ -40,6 +40,7 @@ def write_report(path: Path, grouping: Grouping, model_name: str, notes: Mapping
         judged=judged,
         pairs=math.comb(judged, 2),
         links=grouping.links[:MOST_PAIRS],
+        more_links=len(grouping.links) > MOST_PAIRS,
         ratio_in_words=ratio_in_words,
         model=model_name,
         caution=CAUTION,
@@ -73,6 +74,6 @@ def _headline(groups: int, alone: int, judged: int) -> str:
 
 def _without_common_folder(names: Sequence[str]) -> list[str]:
     """The pictures have little room for a name."""
-    common = os.path.commonprefix(list(names))
+    common = os.path.commonprefix(list(names))  # noqa: RUF071 (names need not be paths)
     start = max(common.rfind("/"), common.rfind(os.sep)) + 1
     return [name[start:] or name for name in names]

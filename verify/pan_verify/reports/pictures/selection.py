@@ -13,7 +13,7 @@ _LEAST_OF_A_GROUP = 20
 
 
 class Join(NamedTuple):
-    """As in a linkage matrix, a branch is a text's row, or the number of rows plus an earlier join's place."""
+    """A branch is a text's row, or the number of rows plus an earlier join's place."""
 
     upper: int
     lower: int

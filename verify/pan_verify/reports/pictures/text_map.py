@@ -56,7 +56,7 @@ def _distances(drawn: Selection) -> np.ndarray:
 
 def _plane(distances: np.ndarray, few: bool) -> np.ndarray:
     """Within the unit square. Scaling keeps distances best, but piles many groups on top of each other."""
-    with threadpool_limits(1):  # more gain nothing at this size, and would change the picture
+    with threadpool_limits(1, "openmp"):  # more gain nothing at this size, and would change the picture
         if few:
             points = smacof(distances, n_init=20, random_state=0)[0]
         else:
