@@ -74,7 +74,8 @@ class _Hyphens:
     """Whether a hyphen at a line's end belongs to the word, going by the rest of the document."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
-        self.words = {word for line in lines for word in _WORD.findall(line.text.lower())}
+        needed = any(line.text.endswith("-") for line in lines)
+        self.words = {word for line in lines for word in _WORD.findall(line.text.lower())} if needed else ()
         votes = Counter(self._seen_whole(line.text, following.text) for line, following in pairwise(lines))
         self.hyphenates = votes[True] > votes[False]
 

@@ -22,6 +22,8 @@ _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0
 
 def tidy(text: str) -> str:
     """One line, without the spacing and invisible characters that differ between file formats."""
+    if text.isascii() and text.isprintable():  # most lines, and several times as fast
+        return " ".join(text.split())
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).translate(_LIGATURES).split()))
 
 

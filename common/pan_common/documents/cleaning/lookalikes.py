@@ -15,6 +15,8 @@ _SYMBOLS = frozenset("αβγεηικνρστυχω")  # as in TNFα; a swap only
 
 def without_lookalikes(paragraphs: Sequence[str]) -> tuple[list[str], int]:
     """The clean paragraphs, and how many words changed."""
+    if all(paragraph.isascii() for paragraph in paragraphs):
+        return list(paragraphs), 0
     letters = Counter("".join(paragraphs))
     scripts: Counter[str] = Counter()
     for letter, count in letters.items():

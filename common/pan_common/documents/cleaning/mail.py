@@ -119,6 +119,8 @@ def _signature_size(own: Sequence[Line], is_mail: bool) -> int:
     """How many lines at the end of a stretch of the sender's text are a signature."""
     for start in range(max(len(own) - 3 * _LONGEST_SIGNATURE, 0), len(own)):
         text, rest = own[start].text, own[start:]
+        if not is_mail and text != "--":
+            continue
         footer = next((at for at, line in enumerate(rest) if _FOOTER.match(line.text)), len(rest))
         names = rest[:footer] if is_mail else rest
         is_short = len(names) <= _LONGEST_SIGNATURE and sum(
