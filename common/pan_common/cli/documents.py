@@ -5,15 +5,17 @@ import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pan_common.documents import Document, read_document
+from pan_common.documents import Document
 from pan_common.documents.document import reading_limits
+from pan_common.documents.reading import document_reader
 from pan_common.io.display import printable, wrapped
 
 log = logging.getLogger(__name__)
 
 
 def read_documents(paths: Sequence[Path], encoding: str) -> list[Document]:
-    documents = [read_document(path, encoding) for path in paths]
+    with document_reader(encoding) as read:
+        documents = [read(path) for path in paths]
     for warning in reading_limits(documents).values():
         log.warning(warning)
     return documents

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pan_common.documents.document import Document
-from pan_common.documents.reading import read_document
+from pan_common.documents.reading import document_reader
 from pan_common.io.errors import UsageError
 from pan_common.io.inputs import MAX_FOLDER_DEPTH, listing
 from pan_common.io.progress import progress
@@ -24,8 +24,9 @@ def files_in(folder: Path, depth: int = MAX_FOLDER_DEPTH) -> list[Path]:
 
 def read_each(files: Sequence[Path], root: Path, encoding: str) -> Iterator[Document]:
     """Each is named by its path from `root`. An unreadable file is named and left out."""
-    for file in progress(files, len(files), f"reading {root.name}", "files"):
-        try:
-            yield replace(read_document(file, encoding), name=file.relative_to(root).as_posix())
-        except UsageError as error:
-            log.warning("%s; left out", str(error).rstrip("."))
+    with document_reader(encoding) as read:
+        for file in progress(files, len(files), f"reading {root.name}", "files"):
+            try:
+                yield replace(read(file), name=file.relative_to(root).as_posix())
+            except UsageError as error:
+                log.warning("%s; left out", str(error).rstrip("."))
