@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pan_common.io.errors import UsageError
 
-DEFAULT_INPUT = Path("/in")
+DEFAULT_INPUT, DEFAULT_OUTPUT = Path("/in"), Path("/out")
 
 
 def path(text: str) -> Path:
@@ -14,6 +14,12 @@ def path(text: str) -> Path:
     if not text:
         raise argparse.ArgumentTypeError("the path is empty")
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's version raises on a name like ~draft.txt)
+
+
+def count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
 
 
 def check_default_input(source: Path) -> None:
@@ -26,6 +32,10 @@ def check_default_input(source: Path) -> None:
 
 def add_report_flag(command: argparse.ArgumentParser) -> None:
     command.add_argument("--report", type=path, metavar="FILE.html", help="also write a self-contained page")
+
+
+def add_csv_flag(command: argparse.ArgumentParser, of_what: str) -> None:
+    command.add_argument("--csv", type=path, metavar="FILE", help=f"also write {of_what} for a spreadsheet")
 
 
 def add_json_flag(command: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 from pan_common import DISTRIBUTION
 from pan_common.artifacts.shipped import shipped_models, shipped_recipes
-from pan_common.cli.flags import DEFAULT_INPUT, path
+from pan_common.cli.flags import DEFAULT_INPUT, DEFAULT_OUTPUT, path
 from pan_common.cli.program import Command, Program
 
 EXIT_STATUSES = (
@@ -35,7 +35,7 @@ class Parser(Program):
             "-o",
             "--output",
             type=path,
-            default="/out",
+            default=DEFAULT_OUTPUT,
             metavar="DIR",
             help="folder for the answers (default: /out)",
         )

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 
 from pan_common.io.display import counted, percent
+from pan_common.io.inputs import some_of
 
 
 class Omission(StrEnum):
@@ -71,6 +72,10 @@ class Document:
         return omitted / max(omitted + sum(map(len, self.paragraphs)), 1)
 
     @property
+    def is_mostly_left_out(self) -> bool:
+        return self.left_out_share > 0.5
+
+    @property
     def account(self) -> str:
         """Empty if nothing was left out."""
         share = f", {percent(self.left_out_share)} of its text" if self.left_out.characters else ""
@@ -83,14 +88,23 @@ class Document:
 
 def reading_limits(documents: Sequence[Document]) -> dict[str, str]:
     """What the reading of these documents adds to an answer's limits."""
+    mostly_left_out = [d.name for d in documents if d.is_mostly_left_out]
+    disguised = [(d.name, d.disguised_words) for d in documents if d.disguised_words]
+    return reading_limits_in_words(mostly_left_out, disguised, "--show-text", len(documents))
+
+
+def reading_limits_in_words(
+    mostly_left_out: Sequence[str], disguised: Sequence[tuple[str, int]], shown_by: str, most_names: int = 6
+) -> dict[str, str]:
+    """`disguised` are names with their numbers of such words."""
     found = {}
-    if names := ", ".join(d.name for d in documents if d.left_out_share > 0.5):
+    if names := some_of(mostly_left_out, most_names):
         found["mostly_left_out"] = (
-            f"Most of the text of {names} was left out. --show-text prints what was read."
+            f"Most of the text of {names} was left out. {shown_by} prints what was read."
         )
-    if words := [f"{counted(d.disguised_words, 'word')} of {d.name}" for d in documents if d.disguised_words]:
+    if words := some_of([f"{counted(count, 'word')} of {name}" for name, count in disguised], most_names):
         found["mixed_scripts"] = (
             f"Look-alike letters from another script, or invisible joiners, were taken out of "
-            f"{', '.join(words)}. They can come from a scan or a keyboard, or be meant to defeat a check."
+            f"{words}. They can come from a scan or a keyboard, or be meant to defeat a check."
         )
     return found

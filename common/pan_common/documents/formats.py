@@ -36,8 +36,17 @@ USUAL_SUFFIXES = ".txt, .md, .docx, .odt, .rtf, .pdf, .html, .epub or .eml"
 _SUFFIX = re.compile(r"\.(?!v?\d+$)[a-z0-9]{1,8}")  # not what follows the dot in "J. Smith" or "draft.v2"
 
 
+def suffix_of(path: Path) -> str:
+    """In lower case, and empty for a name that has none."""
+    return suffix if _SUFFIX.fullmatch(suffix := path.suffix.lower()) else ""
+
+
+def has_known_format(path: Path) -> bool:
+    return (suffix_of(path) or ".txt") in READERS
+
+
 def reader_of(path: Path) -> str:
-    suffix = path.suffix.lower() if _SUFFIX.fullmatch(path.suffix.lower()) else ".txt"
+    suffix = suffix_of(path) or ".txt"
     if suffix not in READERS or not path.is_file():
         raise UsageError(f"{path} is not a {USUAL_SUFFIXES} file; save the text as one of those")
     return READERS[suffix]

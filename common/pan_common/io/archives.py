@@ -9,6 +9,10 @@ from pan_common.io import limits
 from pan_common.io.errors import PanError, UsageError
 
 
+def is_archive(path: Path) -> bool:
+    return path.suffix.lower() == ".zip" and path.is_file()
+
+
 def unpack(archive: Path, folder: Path) -> None:
     """Write the archive's files below folder, and nowhere else. Links become ordinary files."""
     try:

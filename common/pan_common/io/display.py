@@ -7,6 +7,10 @@ import textwrap
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 NOT_PROOF = "This is statistical evidence, not proof."
+CAUTION = (
+    "A shared topic or genre makes different authors look alike; another genre, an editor or a disguise "
+    "makes one author look like two."
+)
 
 
 def printable(text: str) -> str:

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 
-from pan_common.io.errors import PanError
+from pan_common.io.errors import PanError, UsageError
 
 
 @contextmanager
@@ -38,6 +38,18 @@ def making_folder(path: Path) -> Iterator[None]:
             with suppress(OSError):
                 folder.rmdir()
         raise
+
+
+def check_writable(path: Path) -> None:
+    """Says before slow work why `write_atomically` would fail after it."""
+    target = Path(os.path.realpath(path))
+    nearest = next(folder for folder in target.parents if os.path.lexists(folder))
+    if not nearest.is_dir():
+        raise UsageError(f"cannot write {path}: {nearest} is not a folder")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise UsageError(f"cannot write {path}: this user may not write in {nearest}")
+    if target.exists() and not target.is_file():
+        raise UsageError(f"cannot write {path}: it exists and is not an ordinary file")
 
 
 def write_atomically(path: Path, text: str | Iterable[str]) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pan_common.io import limits
-from pan_common.io.archives import unpack
+from pan_common.io.archives import is_archive, unpack
 from pan_common.io.errors import LimitError, PanError, UsageError
 from pan_common.io.scratch import remove_abandoned, scratch_folder
 
@@ -18,7 +18,10 @@ log = logging.getLogger(__name__)
 MAX_FOLDER_DEPTH = 4
 NOT_UTF8 = "not UTF-8 text; save it as UTF-8"
 LONE_RETURNS = "its lines end in a carriage return alone; save it with LF or CRLF line ends"
-_LITTER = {"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "system volume information", "lost+found"}
+_LITTER = {
+    *("__macosx", "icon\r", "thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin"),
+    *("system volume information", "lost+found", "@eadir"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +55,7 @@ def log_faults(faults: Sequence[Fault], most: int = 20) -> None:
 def open_input(path: Path) -> Iterator[Path]:
     """The file or folder itself or, for a zip, a temporary folder with its contents."""
     path = existing(path)
-    if not (path.suffix.lower() == ".zip" and path.is_file()):
+    if not is_archive(path):
         remove_abandoned()
         yield path
         return
@@ -81,11 +84,16 @@ def listing(folder: Path) -> tuple[list[str], list[str]]:
     try:
         with os.scandir(folder) as entries:
             for entry in entries:
-                if not entry.name.startswith((".", "~$")) and entry.name.lower() not in _LITTER:
+                if not entry.name.startswith(".") and not is_litter(entry.name):
                     (folders if _is_folder(entry) else files).append(entry.name)
     except OSError as error:
         log.warning("cannot read the folder %s: %s", folder, error.strerror)
     return sorted(folders, key=natural_order), sorted(files, key=natural_order)
+
+
+def is_litter(name: str) -> bool:
+    """What a system or a word processor leaves beside people's files."""
+    return name.startswith("~$") or name.lower() in _LITTER
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:

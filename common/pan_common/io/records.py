@@ -62,9 +62,16 @@ def read_object(path: Path) -> dict[str, Any]:
 
 
 def parse_object(text: str, where: object) -> dict[str, Any]:
+    value = parse_json(text, where)
+    if not isinstance(value, dict):
+        raise FaultError(where, f"expected a JSON object, found {shown(value)}")
+    return value
+
+
+def parse_json(text: str, where: object) -> object:
     try:
         limits.check_json(text)
-        value = json.loads(text, strict=False)  # a tab typed into a string is not ambiguous
+        return json.loads(text, strict=False)  # a tab typed into a string is not ambiguous
     except LimitError as error:
         raise FaultError(where, str(error)) from error
     except json.JSONDecodeError as error:
@@ -74,9 +81,6 @@ def parse_object(text: str, where: object) -> dict[str, Any]:
         raise FaultError(where, f"not valid JSON ({cause})") from error
     except ValueError as error:
         raise FaultError(where, "a number has too many digits") from error
-    if not isinstance(value, dict):
-        raise FaultError(where, f"expected a JSON object, found {shown(value)}")
-    return value
 
 
 def shown(value: object) -> str:

@@ -1,0 +1,74 @@
+"""Reads many documents, and keeps of each only its text and what limits an answer."""
+
+import logging
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pan_common.documents.document import Document, reading_limits_in_words
+from pan_common.documents.finding import Found
+from pan_common.documents.reading import document_reader
+from pan_common.io.errors import UsageError
+from pan_common.io.inputs import some_of
+from pan_common.io.progress import progress
+
+_SHOWN_BY = "compare's --show-text"
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class TextCollection:
+    """All by the files' names."""
+
+    texts: dict[str, str] = field(default_factory=dict)
+    unreadable: dict[str, str] = field(default_factory=dict)
+    """With the cause."""
+
+    mostly_left_out: set[str] = field(default_factory=set)
+    disguised_words: dict[str, int] = field(default_factory=dict)
+
+    def limits(self, names: Collection[str]) -> dict[str, str]:
+        """What the reading of these files adds to an answer's limits."""
+        found = reading_limits_in_words(
+            [name for name in names if name in self.mostly_left_out],
+            [(name, self.disguised_words[name]) for name in names if name in self.disguised_words],
+            _SHOWN_BY,
+        )
+        if unreadable := [name for name in names if name in self.unreadable]:
+            found["unreadable"] = f"Left out as unreadable: {some_of(unreadable)}."
+        return found
+
+    @property
+    def unreadable_as_json(self) -> list[dict[str, str]]:
+        return [{"file": name, "cause": cause} for name, cause in self.unreadable.items()]
+
+
+def read_collection(files: Sequence[Found], encoding: str, most_characters: int) -> TextCollection:
+    """An unreadable file is named and left out."""
+    collection, characters = TextCollection(), 0
+    with document_reader(encoding) as read:
+        for number, file in enumerate(progress(files, len(files), "reading", "files"), 1):
+            document = _document_or_cause(file, read)
+            if isinstance(document, str):
+                collection.unreadable[file.name] = document
+                log.warning("%s; left out", document.rstrip("."))
+                continue
+            collection.texts[file.name] = text = document.text
+            if (characters := characters + len(text)) > most_characters:
+                raise UsageError(
+                    f"The first {number:,} of {len(files):,} files are already past the limit of "
+                    f"{most_characters:,} characters in all. Name fewer files, or shorter ones."
+                )
+            if document.is_mostly_left_out:
+                collection.mostly_left_out.add(file.name)
+            if document.disguised_words:
+                collection.disguised_words[file.name] = document.disguised_words
+    return collection
+
+
+def _document_or_cause(file: Found, read: Callable[[Path], Document]) -> Document | str:
+    try:
+        return file.fault or read(file.path)
+    except UsageError as error:
+        return str(error).replace(str(file.path), file.name)  # not where an archive was unpacked
