@@ -6,10 +6,13 @@ import subprocess
 
 import pytest
 
+from attribution_folders import write_collection
+from essays import save_docx
 from pan_verify import Verifier
 from pinned_answers import PINNED
 from tools import tira_output
 from tools.images import ROOT, SYSTEMS
+from writers import write_author_folders
 
 pytestmark = pytest.mark.docker
 
@@ -65,6 +68,42 @@ def test_an_image_holds_its_own_system_and_nothing_else_of_the_checkout(system):
     )
     expected = ["LICENSE", "common", "models", "pyproject.toml", "requirements.lock", system, system]
     assert listed.stdout.split() == expected
+
+
+@pytest.fixture
+def on_my_files(tmp_path):
+    """Runs pan-verify on `tmp_path / "in"`, as a user without a home."""
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out").chmod(0o777)
+    volumes = ["-v", f"{tmp_path / 'in'}:/in:ro", "-v", f"{tmp_path / 'out'}:/out", "--workdir=/in"]
+
+    def run(*arguments):
+        done = docker("run", *SANDBOX, *STRANGER, *volumes, "pan-verify", *arguments, "--model=fast")
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run
+
+
+def test_attribute_and_group_answer_on_documents(on_my_files, tmp_path):
+    known = write_author_folders(tmp_path / "in/known", 4, works=3)
+    save_docx(tmp_path / "in/letter.docx", [(known / "Writer 2/00.txt").read_text()])
+    (known / "Writer 2/00.txt").unlink()
+
+    def written(name):
+        return "--json", f"--csv=/out/{name}.csv", f"--report=/out/{name}.html"
+
+    answer = json.loads(on_my_files("attribute", "letter.docx", "--candidates=known", *written("a")))
+    assert answer["texts"][0]["candidates"][0]["author"] == "Writer 2"
+    groups = json.loads(on_my_files("group", ".", "--authors=4", *written("g")))["groups"]
+    assert {"letter.docx", "known/Writer 2/01.txt", "known/Writer 2/02.txt"} in map(set, groups)
+    assert {file.name for file in (tmp_path / "out").iterdir()} == {"a.csv", "a.html", "g.csv", "g.html"}
+
+
+def test_attribute_answers_pans_folders_from_in_to_out(on_my_files, tmp_path):
+    truth = write_collection(tmp_path / "in", ["UTF-8"])
+    on_my_files("attribute", "--closed")
+    assert json.loads((tmp_path / "out/answers-problem00001.json").read_bytes()) == truth
 
 
 @pytest.fixture

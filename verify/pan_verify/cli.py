@@ -3,8 +3,20 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from pan_common.cli.flags import add_encoding_flag, add_json_flag, add_reading_flags, add_report_flag, path
+from pan_common.cli.flags import (
+    DEFAULT_INPUT,
+    DEFAULT_OUTPUT,
+    add_csv_flag,
+    add_encoding_flag,
+    add_json_flag,
+    add_reading_flags,
+    add_report_flag,
+    count,
+    path,
+)
 from pan_common.cli.parser import Parser
+from pan_common.io.errors import UsageError
+from pan_verify.casework.sizes import MOST_GROUPED
 
 _IN_AUTHOR_FOLDERS = "the text files in authors' folders"
 
@@ -60,6 +72,101 @@ def _compare(arguments: Namespace) -> int:
         arguments.report,
         arguments.reference,
     )
+
+
+def _attribute(arguments: Namespace) -> int:
+    if not (arguments.files or arguments.candidates):
+        return _attribute_problems(arguments)
+    if arguments.input or arguments.output:
+        raise UsageError("-i and -o are for PAN's folders, and do not go with FILE|DIR and --candidates")
+    if not arguments.candidates:
+        raise UsageError(
+            "name the candidates' folder with --candidates, or PAN's attribution folders with -i"
+        )
+    if not arguments.files:
+        raise UsageError("name the questioned files or folders: attribute FILE|DIR... --candidates DIR")
+    from pan_verify.commands.attribute import run
+
+    return run(
+        arguments.files,
+        arguments.candidates,
+        closed=arguments.closed,
+        reference_folder=arguments.reference,
+        encoding=arguments.encoding,
+        model=arguments.model,
+        runtime=arguments.runtime,
+        as_json=arguments.json,
+        table=arguments.csv,
+        report=arguments.report,
+    )
+
+
+def _attribute_problems(arguments: Namespace) -> int:
+    if arguments.json or arguments.csv or arguments.report:
+        raise UsageError(
+            "--json, --csv and --report need your own files: attribute FILE|DIR... --candidates DIR"
+        )
+    if not arguments.input and not DEFAULT_INPUT.exists():
+        raise UsageError(
+            "name what to attribute: FILE|DIR... --candidates DIR, or PAN's folders with -i and -o"
+        )
+    from pan_verify.commands.attribute_problems import run
+
+    return run(
+        arguments.input or DEFAULT_INPUT,
+        arguments.output or DEFAULT_OUTPUT,
+        closed=arguments.closed,
+        reference_folder=arguments.reference,
+        encoding=arguments.encoding,
+        model=arguments.model,
+        runtime=arguments.runtime,
+    )
+
+
+def _group(arguments: Namespace) -> int:
+    from pan_verify.commands.group import run
+
+    return run(
+        arguments.files,
+        authors=arguments.authors,
+        encoding=arguments.encoding,
+        model=arguments.model,
+        runtime=arguments.runtime,
+        as_json=arguments.json,
+        table=arguments.csv,
+        report=arguments.report,
+    )
+
+
+def _add_attribute(parser: Parser) -> None:
+    command = parser.add_command("attribute", "say who among several candidates wrote each text", _attribute)
+    add = command.add_argument
+    add("files", type=path, nargs="*", metavar="FILE|DIR", help="the questioned documents")
+    add(
+        "--candidates", type=path, metavar="DIR", help="a folder with a subfolder, or a file, for each writer"
+    )
+    add("--closed", action="store_true", help="the writer is certainly among the candidates")
+    _add_reference_flag(command)
+    add_encoding_flag(command, "the text files")
+    add_json_flag(command)
+    add_csv_flag(command, "the probabilities")
+    add_report_flag(command)
+    parser.add_model_flags(command)
+    add = command.add_argument_group("for PAN 2018's and 2019's folders, in place of your files").add_argument
+    add("-i", "--input", type=path, metavar="DIR", help="the problems: a folder or zip (default: /in)")
+    add("-o", "--output", type=path, metavar="DIR", help="folder for the answers (default: /out)")
+
+
+def _add_group(parser: Parser) -> None:
+    command = parser.add_command("group", "sort documents by writer", _group)
+    add = command.add_argument
+    add("files", type=path, nargs="+", metavar="FILE|DIR", help=f"the documents, {MOST_GROUPED:,} at most")
+    add("--authors", type=count, metavar="N", help="the number of writers, if you know it")
+    add_encoding_flag(command, "the text files")
+    add_json_flag(command)
+    add_csv_flag(command, "every pair's log likelihood ratio")
+    add_report_flag(command)
+    parser.add_model_flags(command)
 
 
 def _add_reference_flag(command: ArgumentParser) -> None:
@@ -121,6 +228,9 @@ def build_parser() -> Parser:
     add_json_flag(compare)
     add_report_flag(compare)
     parser.add_model_flags(compare)
+
+    _add_attribute(parser)
+    _add_group(parser)
     return parser
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pan_common.cli.documents import account_lines, read_documents
-from pan_common.io.display import NOT_PROOF, probability, wrapped
+from pan_common.io.display import CAUTION, NOT_PROOF, probability, wrapped
 from pan_common.reports.page import check_report_path
 from pan_verify.casework.comparison import Comparison, compare
 from pan_verify.commands.reference import read_reference
-from pan_verify.reports.comparison import CAUTION, write_report
+from pan_verify.reports.comparison import write_report
 from pan_verify.verifier import Verifier
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from pan_common.documents.folders import files_in, read_each
+from pan_common.documents.own_output import is_own_output
 from pan_common.io import limits
 from pan_common.io.errors import LimitError, UsageError
 from pan_common.io.inputs import open_input
@@ -16,7 +17,7 @@ def read_reference(path: Path | None, encoding: str) -> Reference | None:
     with open_input(path) as folder:
         if not folder.is_dir():
             raise UsageError(f"{source} is one file. Name a folder of {FEWEST_TEXTS} or more documents.")
-        files = files_in(folder)
+        files = [file for file in files_in(folder) if not is_own_output(file)]
         try:
             limits.check(len(files), MOST_TEXTS, "files", source)
         except LimitError as error:

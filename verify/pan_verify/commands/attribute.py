@@ -1,0 +1,174 @@
+"""The attribute command, on people's own documents."""
+
+import logging
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from pan_common.cli.outputs import check_inputs_are_spared, check_outputs
+from pan_common.documents.collection import TextCollection, read_collection
+from pan_common.documents.finding import Finder, Found, count_documents
+from pan_common.documents.formats import has_known_format
+from pan_common.io.errors import UsageError
+from pan_common.io.files import write_atomically
+from pan_common.io.inputs import some_of
+from pan_verify.casework import sizes
+from pan_verify.collection_results import Attribution
+from pan_verify.commands import attribute_output
+from pan_verify.commands.many_texts import DOCUMENTS, check_count, exit_status, find_texts, joined_limits
+from pan_verify.data.candidate_folders import find_candidates
+
+Candidates = Mapping[str, Sequence[Found]]
+
+log = logging.getLogger(__name__)
+
+
+def run(
+    paths: Sequence[Path],
+    candidates_folder: Path,
+    *,
+    closed: bool,
+    reference_folder: Path | None,
+    encoding: str,
+    model: str | None,
+    runtime: str,
+    as_json: bool,
+    table: Path | None,
+    report: Path | None,
+) -> int:
+    check_outputs(table, report)
+    apart = [folder for folder in (candidates_folder, reference_folder) if folder]
+    with Finder(apart) as finder:
+        questioned = find_texts(finder, _other_than(apart, paths), sizes.MOST_QUESTIONED, "attribute")
+        candidates, notes = _find_known(finder, candidates_folder, questioned)
+        known = [file for files in candidates.values() for file in files]
+        _check_sizes(candidates, candidates_folder, closed)
+        others = finder.files_of([reference_folder]) if reference_folder and (table or report) else []
+        inputs = [*paths, *apart, *(file.path for file in (*questioned, *known, *others))]
+        check_inputs_are_spared(inputs, table, report)
+
+        # Only now, so that a refusal does not wait for SciPy.
+        from pan_verify.commands.reference import read_reference
+        from pan_verify.verifier import Verifier
+
+        verifier = Verifier.load(model, runtime)
+        reference = read_reference(reference_folder, encoding)
+        read = read_collection([*questioned, *known], encoding, sizes.MOST_CHARACTERS)
+    if not (texts := _texts_of(questioned, read)):
+        raise UsageError("none of the questioned files could be read")
+    known_texts = {author: _texts_of(files, read) for author, files in candidates.items()}
+    notes |= _limits_of_known(candidates, known_texts, read)
+    usable = {author: own for author, own in known_texts.items() if own}
+    attributions = verifier.attribute(
+        texts, usable, closed=closed, reference=reference, habits=_habits_wanted(report, len(texts))
+    )
+    attributions = [replace(a, limits=joined_limits(a.limits, read.limits([a.name]))) for a in attributions]
+    unread = read.limits([file.name for file in questioned if file.name in read.unreadable])
+    try:
+        _write_files(attributions, list(usable), verifier.name, closed, notes, unread, table, report)
+    finally:  # a full disk must not cost the answer, nor `| head` the files
+        if as_json:
+            attribute_output.print_json(attributions, notes, read.unreadable_as_json, verifier.name)
+        else:
+            print(*attribute_output.as_lines(attributions, closed, notes | unread), sep="\n")
+    return 1 if "candidates_without_text" in notes else exit_status(read)
+
+
+def _other_than(folders: Sequence[Path], paths: Sequence[Path]) -> list[Path]:
+    """A shell's * also names the candidates' folder."""
+    taken = set(map(os.path.realpath, folders))
+    if not (kept := [path for path in paths if os.path.realpath(path) not in taken]):
+        raise UsageError(
+            f"{paths[0]} cannot hold both the questioned and the other texts. Name the questioned files "
+            "themselves: they may lie inside it."
+        )
+    return kept
+
+
+def _find_known(
+    finder: Finder, folder: Path, questioned: Sequence[Found]
+) -> tuple[Candidates, dict[str, str]]:
+    """A questioned file is no known text, and a folder of them no candidate."""
+    asked = {file.identity for file in questioned}
+    candidates, taken_from = {}, []
+    for author, files in find_candidates(finder, folder, asked).items():
+        own = [file for file in files if file.identity not in asked]
+        if len(own) < len(files):
+            taken_from.append(author)
+        if count_documents(own) or len(own) == len(files):
+            candidates[author] = own
+    if not taken_from:
+        return candidates, {}
+    words = (
+        f"Questioned files lie in the candidates' folder, under {some_of(taken_from)}. None counts as known."
+    )
+    if remaining := [author for author in taken_from if author in candidates]:
+        words += f" The other files there still make a candidate of {some_of(remaining)}."
+    return candidates, {"questioned_among_known": words}
+
+
+def _check_sizes(candidates: Candidates, folder: Path, closed: bool) -> None:
+    counts = {author: count for author, files in candidates.items() if (count := count_documents(files))}
+    if not counts:
+        raise UsageError(
+            f"looked in {folder} for a subfolder or a file for each candidate, with {DOCUMENTS} that are "
+            "not questioned, but found none"
+        )
+    if closed and len(counts) == 1:
+        raise UsageError(
+            f"--closed needs two candidates or more, and {folder} has only {some_of(list(counts))}"
+        )
+    check_count(len(counts), sizes.MOST_CANDIDATES, "candidates")
+    check_count(sum(counts.values()), sizes.MOST_KNOWN_TEXTS, "known texts")
+
+
+def _texts_of(files: Sequence[Found], read: TextCollection) -> dict[str, str]:
+    return {file.name: read.texts[file.name] for file in files if file.name in read.texts}
+
+
+def _limits_of_known(
+    candidates: Candidates, texts: Mapping[str, Mapping[str, str]], read: TextCollection
+) -> dict[str, str]:
+    names = [file.name for files in candidates.values() for file in files]
+    limits = {f"known_{name}": words for name, words in read.limits(names).items()}
+    lost = [
+        author for author, files in candidates.items() if not texts[author] and not _is_stray(author, files)
+    ]
+    if lost:
+        limits["candidates_without_text"] = (
+            f"Not among the candidates, for want of a readable text: {some_of(lost)}."
+        )
+        log.warning(limits["candidates_without_text"])
+    return limits
+
+
+def _is_stray(author: str, files: Sequence[Found]) -> bool:
+    """A picture or a table beside the candidates is named as unreadable, but is nobody."""
+    return bool(files) and all(f.path.stem == author and not has_known_format(f.path) for f in files)
+
+
+def _habits_wanted(report: Path | None, texts: int) -> int:
+    if not report:
+        return 0
+    from pan_verify.reports.attribution import habits_wanted
+
+    return habits_wanted(texts)
+
+
+def _write_files(
+    attributions: Sequence[Attribution],
+    authors: Sequence[str],
+    model: str,
+    closed: bool,
+    notes: Mapping[str, str],
+    unread: Mapping[str, str],
+    table: Path | None,
+    report: Path | None,
+) -> None:
+    if table:
+        write_atomically(table, attribute_output.as_csv(attributions, authors, notes))
+    if report:
+        from pan_verify.reports.attribution import write_report
+
+        write_report(report, attributions, model, closed, {**notes, **unread})

@@ -1,0 +1,145 @@
+"""Attributions as lines, as JSON and as CSV. `notes` are the limits from reading that hold for every text."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from pan_common.documents.own_output import ATTRIBUTION_COLUMNS
+from pan_common.io.display import counted, printable, probability, wrapped
+from pan_common.io.inputs import some_of
+from pan_common.io.spreadsheet import LINE_END, MARK, cells
+from pan_verify.collection_results import NAMED_FROM, Attribution, Candidate, SelfTest
+from pan_verify.commands.many_texts import CLOSING_LINES, aligned, joined_limits
+
+_CANDIDATES_SHOWN, _SENTENCES_OF_A_KIND, _NAMES_COUNTED = 5, 5, 10
+
+
+def as_lines(attributions: Sequence[Attribution], closed: bool, notes: Mapping[str, str]) -> Iterator[str]:
+    yield from _ranking(attributions[0], closed) if len(attributions) == 1 else _table(attributions, closed)
+    if closed:
+        yield "\nThis assumes that the writer is among the candidates (--closed)."
+    yield "\n" + wrapped(_self_test_in_words(_self_test(attributions)))
+    if limits := [*notes.values(), *_limits(attributions)]:
+        yield f"\nWhat limits {'this answer' if len(attributions) == 1 else 'these answers'}:"
+        yield from (wrapped(limit, "  - ") for limit in limits)
+    yield CLOSING_LINES
+
+
+def print_json(
+    attributions: Sequence[Attribution], notes: Mapping[str, str], unreadable: object, model: str
+) -> None:
+    """A text at a time, since each lists every candidate."""
+    print('{"texts": [', end="")
+    for number, attribution in enumerate(attributions):
+        text = {
+            "file": attribution.name,
+            "candidates": [{"author": name, "probability": share} for name, share in attribution.candidates],
+            "none": attribution.none,
+            "author": attribution.author,
+            "limits": joined_limits(attribution.limits, notes),
+        }
+        print(", " * bool(number), json.dumps(text), sep="", end="")
+    test = _self_test(attributions)
+    rest = {"self_test": test and _self_test_counts(test), "unreadable": unreadable, "model": model}
+    print("], ", json.dumps(rest).removeprefix("{"), sep="")
+
+
+def as_csv(
+    attributions: Sequence[Attribution], authors: Sequence[str], notes: Mapping[str, str]
+) -> Iterator[str]:
+    yield MARK + cells([*ATTRIBUTION_COLUMNS, *authors, "limits"]) + LINE_END
+    for attribution in attributions:
+        shares = dict(attribution.candidates)
+        figures = map(_rounded, (attribution.none, *(shares.get(author, 0.0) for author in authors)))
+        limits = " ".join(joined_limits(attribution.limits, notes).values())
+        yield cells([attribution.name, attribution.author or "", *figures, limits]) + LINE_END
+
+
+def _rounded(share: float) -> float:
+    """Never to certainty. 0 is for what was ruled out."""
+    return min(max(float(f"{share:.6g}"), 1e-99), 0.999999) if share else 0
+
+
+def _ranking(attribution: Attribution, closed: bool) -> Iterator[str]:
+    yield printable(f"{attribution.name}: {_headline(attribution)}.")
+    if not attribution.judged:
+        return
+    rows = [(name, probability(share)) for name, share in attribution.candidates[:_CANDIDATES_SHOWN]]
+    if others := attribution.candidates[_CANDIDATES_SHOWN:]:
+        rows.append((f"({len(others):,} more, together)", probability(sum(share for _, share in others))))
+    if not closed:
+        rows.append(("(none of them)", probability(attribution.none)))
+    yield from aligned([(name, share.rjust(5)) for name, share in rows])
+
+
+def _headline(attribution: Attribution) -> str:
+    if not attribution.judged:
+        return "it could not be compared with the candidates"
+    if attribution.author is not None:
+        return f"the evidence points to {attribution.author}"
+    if attribution.none > attribution.candidates[0].probability:
+        return "no name, and the likeliest answer is none of the candidates"
+    return f"the evidence is too weak for a name, which takes a probability of {NAMED_FROM:.2f}"
+
+
+def _table(attributions: Sequence[Attribution], closed: bool) -> Iterator[str]:
+    rows = [["File", "Answer", "Likeliest", "Next", "None of them"]]
+    for attribution in attributions:
+        first, second = [*map(_with_probability, attribution.candidates[:2]), ""][:2]
+        answer = "(no name)" if attribution.author is None else attribution.author
+        judged = [answer, first, second, probability(attribution.none)]
+        rows.append([attribution.name, *(judged if attribution.judged else ["(not judged)", "", "", ""])])
+    yield from aligned([row[:-1] for row in rows] if closed else rows)
+    named = Counter(a.author for a in attributions if a.author is not None)
+    counts = some_of([f"{name} {count:,}" for name, count in named.most_common()], _NAMES_COUNTED)
+    yield "\n" + wrapped(
+        f"{named.total():,} of {len(attributions):,} texts got a name{counts and ': '}{counts}. "
+        f"A name takes a probability of {NAMED_FROM:.2f}."
+    )
+
+
+def _with_probability(candidate: Candidate) -> str:
+    return f"{probability(candidate.probability):>5} {candidate.author}"
+
+
+def _limits(attributions: Sequence[Attribution]) -> Iterator[str]:
+    """Each sentence once, with the texts that it is about unless that is all of them."""
+    kinds = defaultdict[str, dict[str, list[str]]](dict)
+    for attribution in attributions:
+        for kind, words in attribution.limits.items():
+            kinds[kind].setdefault(words, []).append(attribution.name)
+    for kind, sentences in kinds.items():
+        items = list(sentences.items())
+        for words, names in items[:_SENTENCES_OF_A_KIND]:
+            is_plain = len(names) == len(attributions) or (len(names) == 1 and names[0] in words)
+            yield words if is_plain else f"{some_of(names, 3)}: {words}"
+        if more := sum(len(names) for _, names in items[_SENTENCES_OF_A_KIND:]):
+            yield f"The limit {kind} also holds for {counted(more, 'other text')}: see --json or --csv."
+
+
+def _self_test(attributions: Sequence[Attribution]) -> SelfTest | None:
+    """Of all the languages together."""
+    tests = {id(a.self_test): a.self_test for a in attributions if a.self_test}
+    texts = tuple(dict.fromkeys(text for test in tests.values() for text in test.texts))
+    return SelfTest(texts) if texts else None
+
+
+def _self_test_counts(test: SelfTest) -> dict[str, int]:
+    return {
+        "texts": len(test.texts),
+        "first_choices_right": test.first_choices_right,
+        "named_rightly": test.named_rightly,
+        "named_wrongly": test.named_wrongly,
+        "named_if_absent": test.named_if_absent,
+    }
+
+
+def _self_test_in_words(test: SelfTest | None) -> str:
+    if test is None:
+        return "No self-test: it needs candidates with two or more texts that can be compared."
+    absent = f" With their writer taken away, {test.named_if_absent:,} got another's name."
+    return (
+        f"Self-test: of {counted(len(test.texts), 'known text')}, each left out in turn, the first choice "
+        f"was right for {test.first_choices_right:,}; {test.named_rightly:,} got the right name and "
+        f"{test.named_wrongly:,} a wrong one.{absent if test.named_if_absent else ''}"
+    )
