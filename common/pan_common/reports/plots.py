@@ -62,11 +62,11 @@ def diagonal_plot(title: str, x: str, y: str, diagonal: str) -> Plot:
 
 def shade_paths(square: np.ndarray) -> list[tuple[float, str]]:
     """A map of values in 0..1 as one opacity and SVG path a shade, a cell being one unit wide."""
-    paths = [""] * (SHADES + 1)
+    paths: list[list[str]] = [[] for _ in range(SHADES + 1)]
     for y, row in enumerate(np.rint(np.clip(square, 0, 1) * SHADES).astype(int).tolist()):
         x = 0
         for shade, cells in groupby(row):
             width = len(list(cells))
-            paths[shade] += f"M{x} {y}h{width}v1h-{width}z"
+            paths[shade].append(f"M{x} {y}h{width}v1h-{width}z")
             x += width
-    return [(shade / SHADES, path) for shade, path in enumerate(paths) if shade and path]
+    return [(shade / SHADES, "".join(path)) for shade, path in enumerate(paths) if shade and path]
