@@ -76,6 +76,15 @@ def test_the_json_of_attributions(capsys):
     assert answer["self_test"] == {"texts": 2, **counts} and answer["model"] == "fast"
 
 
+def test_json_is_ascii_whatever_the_names(capsys):
+    name = "Zo\xeb \udce9"  # as Python spells a byte that is no UTF-8
+    attribute_output.print_json(
+        [replace(SURE, name=name, candidates=(Candidate(name, 0.9),))], {}, [], "fast"
+    )
+    (text,) = json.loads(capsys.readouterr().out.encode("ascii"))["texts"]
+    assert text["file"] == text["candidates"][0]["author"] == name
+
+
 def test_the_table_has_a_column_for_each_candidate():
     assert rows_of(attribute_output.as_csv([SURE, UNSURE], ["Ann", "Bo"], {"b": "B."})) == [
         ["file", "author", "none", "Ann", "Bo", "limits"],

@@ -17,14 +17,15 @@ _CODE_SIGN = re.compile(r"[{}=<>|\\#]|\w[(\[]|\w_\w|\w\.\w\w|\s--?[a-z]|\$\D|\);
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
 )
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
 def tidy(text: str) -> str:
     """One line, without the spacing and invisible characters that differ between file formats."""
     if text.isascii() and text.isprintable():  # most lines, and several times as fast
         return " ".join(text.split())
-    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).translate(_LIGATURES).split()))
+    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def ends_sentence(text: str) -> bool:

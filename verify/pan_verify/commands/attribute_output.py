@@ -3,6 +3,9 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+
+import msgspec
 
 from pan_common.documents.own_output import ATTRIBUTION_COLUMNS
 from pan_common.io.display import counted, printable, probability, wrapped
@@ -29,16 +32,19 @@ def print_json(
     attributions: Sequence[Attribution], notes: Mapping[str, str], unreadable: object, model: str
 ) -> None:
     """A text at a time, since each lists every candidate."""
+    spelt = cache(_in_ascii)
     print('{"texts": [', end="")
     for number, attribution in enumerate(attributions):
         text = {
-            "file": attribution.name,
-            "candidates": [{"author": name, "probability": share} for name, share in attribution.candidates],
-            "none": attribution.none,
-            "author": attribution.author,
-            "limits": joined_limits(attribution.limits, notes),
+            "file": _in_ascii(attribution.name),
+            "candidates": [
+                {"author": spelt(name), "probability": float(p)} for name, p in attribution.candidates
+            ],
+            "none": float(attribution.none),
+            "author": spelt(attribution.author),
+            "limits": _in_ascii(joined_limits(attribution.limits, notes)),
         }
-        print(", " * bool(number), json.dumps(text), sep="", end="")
+        print(", " * bool(number), msgspec.json.encode(text).decode(), sep="", end="")
     test = _self_test(attributions)
     rest = {"self_test": test and _self_test_counts(test), "unreadable": unreadable, "model": model}
     print("], ", json.dumps(rest).removeprefix("{"), sep="")
@@ -53,6 +59,11 @@ def as_csv(
         figures = map(_rounded, (attribution.none, *(shares.get(author, 0.0) for author in authors)))
         limits = " ".join(joined_limits(attribution.limits, notes).values())
         yield cells([attribution.name, attribution.author or "", *figures, limits]) + LINE_END
+
+
+def _in_ascii(value: object) -> msgspec.Raw:
+    """msgspec is far quicker at numbers, but refuses an undecodable file name and escapes no letter."""
+    return msgspec.Raw(json.dumps(value))
 
 
 def _rounded(share: float) -> float:
@@ -79,6 +90,8 @@ def _headline(attribution: Attribution) -> str:
         return f"the evidence points to {attribution.author}"
     if attribution.none > attribution.candidates[0].probability:
         return "no name, and the likeliest answer is none of the candidates"
+    if attribution.candidates[0].probability >= NAMED_FROM:
+        return "no name, because of the limits below"
     return f"the evidence is too weak for a name, which takes a probability of {NAMED_FROM:.2f}"
 
 

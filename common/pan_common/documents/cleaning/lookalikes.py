@@ -9,15 +9,17 @@ from functools import cache
 _SCRIPTS = ("LATIN", "CYRILLIC", "GREEK")
 _JOINERS = dict.fromkeys(map(ord, "\u034f\u200c\u200d"))  # other scripts, and emoji, need them
 _WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u034f\u200c\u200d])*")
+_PAST_WESTERN = re.compile("[^\x00-\xa9\xab\xbb-\u017f\u2010-\u2027]")  # Latin letters, and punctuation
 _EVERYDAY = re.compile("[A-Za-zА-яΑ-ω]")
 _SYMBOLS = frozenset("αβγεηικνρστυχω")  # as in TNFα; a swap only where the word goes on at both sides
 
 
 def without_lookalikes(paragraphs: Sequence[str]) -> tuple[list[str], int]:
     """The clean paragraphs, and how many words changed."""
-    if all(paragraph.isascii() for paragraph in paragraphs):
+    text = "".join(paragraphs)
+    if text.isascii() or not _PAST_WESTERN.search(text):  # counting the letters is slow
         return list(paragraphs), 0
-    letters = Counter("".join(paragraphs))
+    letters = Counter(text)
     scripts: Counter[str] = Counter()
     for letter, count in letters.items():
         scripts[_script(letter)] += count * letter.isalpha()
