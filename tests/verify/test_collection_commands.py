@@ -155,6 +155,7 @@ def test_group_sorts_a_folder_and_a_second_run_passes_over_its_output(command, c
         ("attribute asked --candidates known --report page.txt", "ends in .html"),
         ("attribute asked --candidates known --csv asked/00.txt", "would replace"),
         ("attribute asked --candidates known --reference web --report web/page.html", "among the input"),
+        ("compare asked/00.txt web/page.html --report web/page.html", "among the input"),
         ("group asked web --report web/page.html", "among the input"),
         ("group asked --csv asked/00.txt/a.csv", "is not a folder"),
         ("group asked --csv known", "not an ordinary file"),

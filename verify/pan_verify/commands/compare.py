@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pan_common.cli.documents import account_lines, read_documents
+from pan_common.cli.outputs import check_inputs_are_spared
 from pan_common.io.display import CAUTION, NOT_PROOF, probability, wrapped
 from pan_common.reports.page import check_report_path
 from pan_verify.casework.comparison import Comparison, compare
@@ -24,6 +25,7 @@ def run(
 ) -> int:
     """The last of the paths is the questioned document."""
     check_report_path(report)
+    check_inputs_are_spared(paths, report)
     *documents, questioned = read_documents(paths, encoding)
     reference = read_reference(reference_folder, encoding)
     verifier = Verifier.load(model, runtime)
