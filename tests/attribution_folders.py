@@ -22,7 +22,7 @@ def write_collection(folder, encodings):
         files |= {f"unknown/{answer['unknown-text']}": answer["predicted-author"] for answer in truth}
         for file, author in files.items():
             (folder / name / file).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name / file).write_text(f"{by(author, chance)} café", encoding=encoding)
+            (folder / name / file).write_text(f"{by(author, chance, 1500)} café", encoding=encoding)
         info = {"unknown-folder": "unknown", "candidate-authors": [{"author-name": a} for a in AUTHORS]}
         (folder / name / "problem-info.json").write_text(json.dumps(info))
     (folder / "collection-info.json").write_text(json.dumps(listed))

@@ -44,7 +44,7 @@ def refusal(command):
 def case(tmp_path):
     """Four candidates in known/, and a text by each of the first two in asked/."""
     write_author_folders(tmp_path / "known", 4, works=3)
-    write_folder(tmp_path / "asked", [by(7000 + author, random.Random(author)) for author in range(2)])
+    write_folder(tmp_path / "asked", [by(7000 + author, random.Random(author), 1500) for author in range(2)])
 
 
 def first_choices(answer):

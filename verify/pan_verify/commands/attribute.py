@@ -13,6 +13,7 @@ from pan_common.documents.formats import has_known_format
 from pan_common.io.errors import UsageError
 from pan_common.io.files import write_atomically
 from pan_common.io.inputs import some_of
+from pan_common.process import one_blas_thread
 from pan_verify.casework import sizes
 from pan_verify.collection_results import Attribution
 from pan_verify.commands import attribute_output
@@ -43,7 +44,7 @@ def run(
         questioned = find_texts(finder, _other_than(apart, paths), sizes.MOST_QUESTIONED, "attribute")
         candidates, notes = _find_known(finder, candidates_folder, questioned)
         known = [file for files in candidates.values() for file in files]
-        _check_sizes(candidates, candidates_folder, closed)
+        _check_sizes(count_documents(questioned), candidates, candidates_folder, closed)
         others = finder.files_of([reference_folder]) if reference_folder and (table or report) else []
         inputs = [*paths, *apart, *(file.path for file in (*questioned, *known, *others))]
         check_inputs_are_spared(inputs, table, report)
@@ -60,9 +61,9 @@ def run(
     known_texts = {author: _texts_of(files, read) for author, files in candidates.items()}
     notes |= _limits_of_known(candidates, known_texts, read)
     usable = {author: own for author, own in known_texts.items() if own}
-    attributions = verifier.attribute(
-        texts, usable, closed=closed, reference=reference, habits=_habits_wanted(report, len(texts))
-    )
+    habits = _habits_wanted(report, len(texts))
+    with one_blas_thread():
+        attributions = verifier.attribute(texts, usable, closed=closed, reference=reference, habits=habits)
     attributions = [replace(a, limits=joined_limits(a.limits, read.limits([a.name]))) for a in attributions]
     unread = read.limits([file.name for file in questioned if file.name in read.unreadable])
     try:
@@ -108,7 +109,7 @@ def _find_known(
     return candidates, {"questioned_among_known": words}
 
 
-def _check_sizes(candidates: Candidates, folder: Path, closed: bool) -> None:
+def _check_sizes(questioned: int, candidates: Candidates, folder: Path, closed: bool) -> None:
     counts = {author: count for author, files in candidates.items() if (count := count_documents(files))}
     if not counts:
         raise UsageError(
@@ -121,6 +122,7 @@ def _check_sizes(candidates: Candidates, folder: Path, closed: bool) -> None:
         )
     check_count(len(counts), sizes.MOST_CANDIDATES, "candidates")
     check_count(sum(counts.values()), sizes.MOST_KNOWN_TEXTS, "known texts")
+    check_count(questioned * len(counts), sizes.MOST_RANKED, "pairs of a questioned text and a candidate")
 
 
 def _texts_of(files: Sequence[Found], read: TextCollection) -> dict[str, str]:

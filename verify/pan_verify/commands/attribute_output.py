@@ -19,9 +19,8 @@ _CANDIDATES_SHOWN, _SENTENCES_OF_A_KIND, _NAMES_COUNTED = 5, 5, 10
 
 def as_lines(attributions: Sequence[Attribution], closed: bool, notes: Mapping[str, str]) -> Iterator[str]:
     yield from _ranking(attributions[0], closed) if len(attributions) == 1 else _table(attributions, closed)
-    if closed:
-        yield "\nThis assumes that the writer is among the candidates (--closed)."
-    yield "\n" + wrapped(_self_test_in_words(_self_test(attributions)))
+    if test := _self_test(attributions):
+        yield "\n" + wrapped(_self_test_in_words(test))
     if limits := [*notes.values(), *_limits(attributions)]:
         yield f"\nWhat limits {'this answer' if len(attributions) == 1 else 'these answers'}:"
         yield from (wrapped(limit, "  - ") for limit in limits)
@@ -134,25 +133,23 @@ def _self_test(attributions: Sequence[Attribution]) -> SelfTest | None:
     """Of all the languages together."""
     tests = {id(a.self_test): a.self_test for a in attributions if a.self_test}
     texts = tuple(dict.fromkeys(text for test in tests.values() for text in test.texts))
-    return SelfTest(texts) if texts else None
+    return SelfTest(texts, any(test.tried_absent for test in tests.values())) if texts else None
 
 
-def _self_test_counts(test: SelfTest) -> dict[str, int]:
+def _self_test_counts(test: SelfTest) -> dict[str, int | None]:
     return {
         "texts": len(test.texts),
         "first_choices_right": test.first_choices_right,
         "named_rightly": test.named_rightly,
         "named_wrongly": test.named_wrongly,
-        "named_if_absent": test.named_if_absent,
+        "named_if_absent": test.named_if_absent if test.tried_absent else None,
     }
 
 
-def _self_test_in_words(test: SelfTest | None) -> str:
-    if test is None:
-        return "No self-test: it needs candidates with two or more texts that can be compared."
+def _self_test_in_words(test: SelfTest) -> str:
     absent = f" With their writer taken away, {test.named_if_absent:,} got another's name."
     return (
         f"Self-test: of {counted(len(test.texts), 'known text')}, each left out in turn, the first choice "
         f"was right for {test.first_choices_right:,}; {test.named_rightly:,} got the right name and "
-        f"{test.named_wrongly:,} a wrong one.{absent if test.named_if_absent else ''}"
+        f"{test.named_wrongly:,} a wrong one.{absent if test.tried_absent else ''}"
     )

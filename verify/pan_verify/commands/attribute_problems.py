@@ -10,6 +10,7 @@ from pan_common.io import limits
 from pan_common.io.errors import LimitError, UsageError
 from pan_common.io.inputs import Fault, FaultError, log_faults, open_input, some_of
 from pan_common.io.progress import progress
+from pan_common.process import one_blas_thread
 from pan_verify.casework import sizes
 from pan_verify.collection_results import Attribution
 from pan_verify.commands.reference import read_reference
@@ -79,7 +80,8 @@ def _answers(
     )
     try:
         texts, known = _read(problem, questioned, candidates, faults)
-        attributions = attribute(texts, known) if texts else []
+        with one_blas_thread():
+            attributions = attribute(texts, known) if texts else []
     except (UsageError, LimitError) as error:
         faults.append(Fault(problem.name, str(error)))
         return answers, 0

@@ -10,6 +10,7 @@ from pan_common.documents.finding import Finder, count_documents
 from pan_common.io.display import counted
 from pan_common.io.errors import UsageError
 from pan_common.io.files import write_atomically
+from pan_common.process import one_blas_thread
 from pan_verify.casework import sizes
 from pan_verify.commands import group_output
 from pan_verify.commands.many_texts import exit_status, find_texts
@@ -37,7 +38,8 @@ def run(
         verifier = Verifier.load(model, runtime)
         read = read_collection(files, encoding, sizes.MOST_CHARACTERS)
     _check_enough(len(read.texts), authors, "readable document")
-    grouping = verifier.group(read.texts, authors=authors)
+    with one_blas_thread():
+        grouping = verifier.group(read.texts, authors=authors)
     read.texts.clear()  # room for the report
     notes = read.limits([file.name for file in files])
     try:

@@ -29,10 +29,7 @@ def as_lines(grouping: Grouping, notes: Mapping[str, str]) -> Iterator[str]:
     yield from _listed("Not judged", unjudged)
     if grouping.links:
         pairs = counted(len(names) * (len(names) - 1) // 2, "pair")
-        yield "\n" + wrapped(
-            f"The pairs most likely to share a writer, of {pairs}. The more there are, the more look alike "
-            "by chance, and the probabilities allow for that."
-        )
+        yield f"\nMost likely to share a writer, of {pairs}:"
         shown = grouping.links[:_PAIRS_SHOWN]
         yield from aligned(
             [(probability(p.probability).rjust(5), names[p.first], names[p.second]) for p in shown]
