@@ -12,12 +12,12 @@ import numpy as np
 
 from benchmarks.verify_accuracy import print_header, print_mean, report
 from pan_common.artifacts.model_folder import CONFIG, save_model
+from pan_common.embedding.folds import embedding_of, plan_folds
 from pan_common.embedding.training import Counted
 from pan_verify import Verifier
 from pan_verify.commands.train import calibrated
 from pan_verify.data.training_corpus import read_corpus
 from pan_verify.networks.contrastive import Recipe, choose_examples
-from pan_verify.networks.contrastive.folds import embedding_of, plan_folds
 from pan_verify.networks.contrastive.training import all_trials, with_head
 from pan_verify.networks.registry import NETWORKS
 
@@ -37,7 +37,7 @@ def models_without(recipe_name: str, data: Sequence[Path], work: Path) -> Iterat
         for fold, folder in zip(folds, folders, strict=True):
             kept = ~np.isin(trials["corpus"], list(fold.left_out))
             others = {name: array[kept] for name, array in trials.items()}
-            embedding = embedding_of(counted, fold, recipe, work)
+            embedding = embedding_of(counted, fold, recipe.embedding, recipe.seed, work)
             trained = with_head(embedding, others, examples, recipe, folder.with_suffix(".head"))
             save_model(folder, NETWORKS.package, file.tables, calibrated(trained).weights, {}, [])
     for fold, folder in zip(folds, folders, strict=True):

@@ -65,7 +65,7 @@ def test_training_never_replaces_a_model(toy_verifier, verify_corpus):
 def test_our_recipe_learns_new_authors_in_the_languages_of_its_data(tmp_path):
     """From pairs as PAN has them, author-labelled lines, and folders of documents."""
     small = {"habits": 600, "whitened_rank": 8, "tuned_rank": 4, "author_axes": 6, "authors_per_step": 8}
-    recipe = edited_recipe("pan_verify", "best", tmp_path, steps=12, folds=2, per_corpus=3, **small)
+    recipe = edited_recipe("pan_verify", "best", tmp_path, steps=12, folds=2, per_corpus=3, pools=3, **small)
     pairs, same = new_pairs(100)
     data = [
         write_labelled(tmp_path / "pairs", pairs[40:], same[40:]),
@@ -83,6 +83,11 @@ def test_our_recipe_learns_new_authors_in_the_languages_of_its_data(tmp_path):
             assert auc(same[:40], [verdict.probability for verdict in verdicts]) > 0.85
             assert {verdict.kind for verdict in verdicts} - {None} <= kinds
     assert verifier.predict(new_pairs(1, "el")[0])[0].limits == ("not_english",)
+    known, questioned = zip(*pairs[:16:2], strict=True)
+    found = verifier.attribute(questioned, dict(zip("abcdefgh", known, strict=True)), closed=True)
+    assert np.mean([a.candidates[0].author == name for a, name in zip(found, "abcdefgh", strict=True)]) > 0.7
+    likeliest = verifier.group([*known, *questioned]).links[:4]
+    assert [link.second - link.first for link in likeliest] == [8] * 4
 
 
 def test_a_recipe_of_the_first_release_trains_and_its_model_answers_in_its_language(tmp_path, tiny_encoder):

@@ -4,6 +4,7 @@ import logging
 from typing import TYPE_CHECKING, Any
 
 from pan_common.io.errors import LimitError, PanError, UsageError
+from pan_verify.collection_results import Attribution, Grouping
 from pan_verify.results import Verdict
 
 if TYPE_CHECKING:
@@ -19,6 +20,6 @@ else:  # or type checkers would accept any name
         return Verifier
 
 
-__all__ = ["LimitError", "PanError", "UsageError", "Verdict", "Verifier"]
+__all__ = ["Attribution", "Grouping", "LimitError", "PanError", "UsageError", "Verdict", "Verifier"]
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())

@@ -49,7 +49,7 @@ class LeftOut:
     """What `Attribution.author` would have been."""
 
     named_if_absent: str | None
-    """The same with all of its author's texts taken away, when any name is wrong. None if closed."""
+    """The same with all of its author's texts taken away, when any name is wrong."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +57,8 @@ class SelfTest:
     """How the known texts of the candidates who have several fare when each is left out in turn."""
 
     texts: tuple[LeftOut, ...]
+    tried_absent: bool = True
+    """False if closed, or if taking an author away would leave nobody to judge against."""
 
     @property
     def first_choices_right(self) -> int:

@@ -1,20 +1,34 @@
-"""Verification as a scikit-learn classifier."""
+"""Verification as a scikit-learn classifier, and the style embedding as a transformer."""
 
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from scipy.special import expit, logit
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
+from pan_common.artifacts.model_folder import ModelFolder
+from pan_common.embedding.embedding import languages_of
+from pan_common.embedding.rates import SHORTEST_PASSAGE, unit_length
+from pan_common.embedding.space import PARTS
+from pan_common.embedding.vectors import Vectors, in_batches
+from pan_common.io.arguments import items_of
+from pan_common.io.errors import UsageError
+from pan_common.text.language import language_name, language_of
+from pan_verify.casework.arguments import checked
+from pan_verify.data.cleaning import clean
+from pan_verify.networks.contrastive.collections.spaces import own_space
 from pan_verify.results import NO_ANSWER
 from pan_verify.verifier import Verifier
 
-__all__ = ["VerifierClassifier"]
+__all__ = ["StyleEmbedder", "VerifierClassifier"]
+
+_CALL = "Pass a list or one column of texts."
 
 
 class VerifierClassifier(ClassifierMixin, BaseEstimator):
@@ -69,3 +83,57 @@ class VerifierClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.string = True
         tags.classifier_tags.multi_class = False
         return tags
+
+
+class StyleEmbedder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Turns texts into vectors of length 1, whose products are cosines in a model's style embedding.
+
+    Each language has its own space, and `fit` chooses the one that most of its text is in. For a language
+    that the model lacks, it makes one from those texts' n-grams. An empty text gets zeros.
+    """
+
+    def __init__(self, model: str | Path | None = None) -> None:
+        self.model = model
+
+    def fit(self, X: Iterable[str], y: Any = None) -> Self:
+        folder, texts = ModelFolder.open("pan_verify", self.model), _clean_texts(X)
+        if not (embeddings := languages_of(folder.weights)):
+            raise UsageError(f"The model {folder.path.name} has no style embedding. best and fast have.")
+        languages, characters = list(map(language_of, texts)), Counter[str]()
+        for language, text in zip(languages, texts, strict=True):
+            characters[language] += len(text)
+        if not characters.total():
+            raise ValueError("fit needs a text that is not empty")
+        ((language, total),) = characters.most_common(1)
+        if language not in embeddings and total < 2 * SHORTEST_PASSAGE:
+            raise ValueError(
+                f"The model lacks {language_name(language)}, and there is too little text to fit"
+            )
+        own = [text for text, code in zip(texts, languages, strict=True) if code == language]
+        self.language_ = language
+        self.space_ = embeddings[language].space if language in embeddings else own_space(own)
+        self._n_features_out = len(PARTS) * len(self.space_.vocabulary)
+        return self
+
+    def transform(self, X: Iterable[str]) -> np.ndarray:
+        check_is_fitted(self, "space_")
+        texts, tally = _clean_texts(X), self.space_.vocabulary.tally
+        found = np.zeros((len(texts), self._n_features_out), np.float32)
+        rows = (row for row, text in zip(found, texts, strict=True) if text)
+        for batch in in_batches([text for text in texts if text]):
+            styles = Vectors.of_texts([tally(text).passages() for text in batch], self.space_).styles
+            for vector in styles.transpose(1, 0, 2):
+                next(rows)[:] = unit_length(vector.ravel())
+        return found
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+
+def _clean_texts(X: Any) -> list[str]:
+    """A ColumnTransformer passes a table of one column."""
+    is_column = getattr(X, "ndim", 1) == 2 and X.shape[1] == 1
+    texts = items_of(np.asarray(X, dtype=object)[:, 0] if is_column else X, "Expected texts", _CALL)
+    return [clean(checked(text, _CALL)) for text in texts]

@@ -4,20 +4,29 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
+from numbers import Integral
+from pathlib import Path
 
 from scipy.special import expit
 
 from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.artifacts.weights import names_in
+from pan_common.embedding.reference import MOST_TEXTS, Reference
 from pan_common.io import limits
 from pan_common.io.arguments import is_table, items_of, wrong_type
 from pan_common.io.errors import ArgumentTypeError, UsageError
 from pan_common.io.inputs import some_of
 from pan_common.networks import LoadedModel
 from pan_common.text.language import ENGLISH, is_plainly_not_english, language_of
+from pan_verify.casework import arguments
+from pan_verify.casework.arguments import checked, cleaned, named_candidates, named_texts
+from pan_verify.casework.attribution import attribute
+from pan_verify.casework.sizes import MOST_GROUPED, MOST_QUESTIONED, MOST_RANKED
+from pan_verify.collection_results import Attribution, Grouping
 from pan_verify.data.cleaning import clean
-from pan_verify.data.reference import MOST_TEXTS, Reference
 from pan_verify.networks.calibration import Calibration, held_out_near
+from pan_verify.networks.contrastive.collections.model import Collections
+from pan_verify.networks.contrastive.model import ContrastiveModel
 from pan_verify.networks.evidence import FEWEST_IN_USE, LANGUAGES, MOST_IN_USE, Basis, Evidence, Question
 from pan_verify.networks.registry import NETWORKS, Model
 from pan_verify.results import NO_ANSWER, Habit, HeldOutScores, Limit, Verdict
@@ -31,6 +40,8 @@ _CALL = "Call predict([(first, second), ...]), with a list even for one pair."
 _CALL_WITH_DICT = 'Call predict(pairs.values()), or for one pair predict([(pair["first"], pair["second"])]).'
 _CALL_WITH_TABLE = 'Call predict(zip(frame["first"], frame["second"])).'
 _REFERENCE_CALL = "Pass reference=[text, text, ...]."
+_ATTRIBUTE_CALL = "Call attribute([text, ...], candidates), with a list even for one text."
+_GROUP_CALL = "Call group([text, text, ...], authors=None)."
 _HABITS_CALL = "Call habits(known, questioned)."
 
 
@@ -39,8 +50,10 @@ class Verifier(LoadedModel[Model]):
 
     _networks = NETWORKS
 
-    def __init__(self, model: ModelFolder, runtime: str) -> None:
+    def __init__(self, model: ModelFolder, runtime: str, for_pairs: bool = True) -> None:
         super().__init__(model, runtime)
+        if for_pairs and isinstance(self._model, ContrastiveModel):
+            self._model.load_head()
         self._calibration = Calibration.from_weights(model.weights)
         self.languages = tuple(
             names_in(model.weights[LANGUAGES]) if LANGUAGES in model.weights else [ENGLISH]
@@ -80,6 +93,39 @@ class Verifier(LoadedModel[Model]):
         basis = next((b for b, limit in _LIMITS.items() if like and limit in like.limits), basis)
         return held_out_near(self._saved.weights, length, basis, like.kind if like else None)
 
+    def attribute(
+        self,
+        texts: arguments.Texts,
+        candidates: Mapping[str, str | arguments.Texts],
+        closed: bool = False,
+        reference: Texts = None,
+        habits: int = 0,
+    ) -> list[Attribution]:
+        """Ranks the candidates for each text. Texts come as a list, or as a dict by name. `closed` rules out
+        that none of the candidates wrote it. `habits` is how many to list for the first two."""
+        model, prepared = self._collections("attribute texts"), self._prepare(reference)
+        given, by_author = named_texts(texts, MOST_QUESTIONED, _ATTRIBUTE_CALL), named_candidates(candidates)
+        limits.check(len(given) * len(by_author), MOST_RANKED, "pairs of a text and a candidate")
+        questioned, *known = cleaned(given, *by_author.values())
+        others = prepared.openings if prepared else []
+        return attribute(model, questioned, dict(zip(by_author, known, strict=True)), others, closed, habits)
+
+    def group(self, texts: arguments.Texts, authors: int | None = None) -> Grouping:
+        """Sorts texts by writer: into `authors` groups, or as many as the evidence shows."""
+        from pan_verify.casework.grouping import group  # SciPy's clustering is slow to import
+
+        model = self._collections("group texts")
+        if authors is not None and (isinstance(authors, bool) or not isinstance(authors, Integral)):
+            raise wrong_type(authors, "The number of authors must be a whole number", _GROUP_CALL)
+        if authors is not None and authors < 1:
+            raise UsageError(f"The number of authors must be 1 or more, not {authors}.")
+        return group(model, cleaned(named_texts(texts, MOST_GROUPED, _GROUP_CALL))[0], authors)
+
+    def _collections(self, task: str) -> Collections:
+        if self._model.collections is None:
+            raise UsageError(f"The model {self.name} cannot {task}. best and fast can.")
+        return self._model.collections
+
     def _prepare(self, reference: Texts) -> Reference | None:
         if reference is None:
             return None
@@ -88,8 +134,8 @@ class Verifier(LoadedModel[Model]):
         if isinstance(reference, Reference):
             return reference
         texts = items_of(reference, "The reference must be a list of texts", _REFERENCE_CALL)
-        checked = (_checked(text, _REFERENCE_CALL) for text in islice(texts, MOST_TEXTS + 1))
-        return Reference([(f"reference[{number}]", text) for number, text in enumerate(checked)])
+        given = (checked(text, _REFERENCE_CALL) for text in islice(texts, MOST_TEXTS + 1))
+        return Reference([(f"reference[{number}]", text) for number, text in enumerate(given)], clean)
 
     def _case(self, pair: tuple[str, str], reference: Reference | None) -> tuple[Verdict, Question | None]:
         """All of the verdict that needs no network, and the question for the network if there is one."""
@@ -98,7 +144,7 @@ class Verifier(LoadedModel[Model]):
         blank = Verdict(NO_ANSWER, NO_ANSWER, length, english=english, languages=(first, second))
         if length < self._model.shortest_text:
             return replace(blank, too_short=True), None
-        usable, copies = reference.for_pair(pair, first) if reference and first == second else ([], [])
+        usable, copies = reference.serving(pair, first) if reference and first == second else ([], [])
         usable = usable[:MOST_IN_USE] if len(usable) >= FEWEST_IN_USE else []
         unknown = set() if usable else {first, second}.difference(self.languages)
         found = {
@@ -142,11 +188,9 @@ def _clean_pair(pair: object) -> tuple[str, str]:
 def _clean_side(side: object, call: str) -> str:
     wanted = "A side must be a string or a list of strings"
     texts = [side] if isinstance(side, str) else list(items_of(side, wanted, call))
-    return clean([_checked(text, call) for text in texts])
+    return clean([checked(text, call) for text in texts])
 
 
-def _checked(text: object, call: str) -> str:
-    if not isinstance(text, str):
-        raise wrong_type(text, "A text must be a string", call)
-    limits.check_text(text)
-    return text
+def load_for_collections(model: str | Path | None, runtime: str = "auto") -> Verifier:
+    """As `Verifier.load`, but what only pairs need is left until the first pair."""
+    return Verifier(ModelFolder.open(NETWORKS.package, model), runtime, for_pairs=False)

@@ -27,3 +27,6 @@ class EmbeddingSettings:
     learning_rate: Amount
     logit_scale: Amount
     """The inverse of InfoNCE's temperature."""
+
+    shortest_crop: Annotated[int, Meta(ge=100, le=20_000)] = 600
+    """Characters."""

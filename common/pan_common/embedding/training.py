@@ -22,7 +22,7 @@ from pan_common.training.fitting import Batch, fit, warm_cosine
 
 _OTHER_RANKS = 24, 8  # of the whitened and the tuned part, in a language that is not the principal one
 _OTHER_AUTHOR_AXES = 16
-_SHORTEST_CROP, _LONGEST_CROP = 600, 20_000
+_LONGEST_CROP = 20_000
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def train_embedding(
     loss = partial(info_nce, count=settings.authors_per_step, logit_scale=settings.logit_scale)
     optimizer = keras.optimizers.Adam(warm_cosine(settings.learning_rate, settings.steps))
     model.compile(optimizer, lambda authors, vectors: loss(authors, vectors), jit_compile=True)
-    batches = _Batches(counted.corpora, spaces, samplers, settings.authors_per_step, width, seed)
+    batches = _Batches(counted.corpora, spaces, samplers, settings, width, seed)
     fit(model, batches.at, settings.steps, checkpoint)
 
     weights: dict[str, np.ndarray] = {}
@@ -98,13 +98,14 @@ class _Batches:
         corpora: Sequence[Corpus],
         spaces: Mapping[str, Space],
         samplers: Mapping[str, Sampler],
-        authors: int,
+        settings: EmbeddingSettings,
         width: int,
         seed: int,
     ) -> None:
         self._corpora = [(c.language, c.with_two_works or c.authors) for c in corpora]
         self._spaces, self._samplers = spaces, samplers
-        self._authors, self._width, self._seed = authors, width, seed
+        self._authors, self._shortest = settings.authors_per_step, settings.shortest_crop
+        self._width, self._seed = width, seed
         self._chances = np.sqrt([len(own) for _, own in self._corpora])
 
     def at(self, step: int) -> Batch:
@@ -115,7 +116,7 @@ class _Batches:
         space, sampler = self._spaces[code], replace(self._samplers[code], random=random)
         chosen = sampler.neighbours(authors, self._authors, 2 * self._authors)
         numbers = np.resize(np.arange(len(chosen), dtype=np.int32), self._authors)
-        lengths = sampler.length(_SHORTEST_CROP, _LONGEST_CROP) * random.uniform(0.6, 1.4, (self._authors, 2))
+        lengths = sampler.length(self._shortest, _LONGEST_CROP) * random.uniform(0.6, 1.4, (self._authors, 2))
         pairs = [
             sampler.two_passages(chosen[n], *own) for n, own in zip(numbers, lengths.astype(int), strict=True)
         ]

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pan_common.embedding.tally import Tally
 from pan_common.text.habits import SMALL_WORDS, column_table, view_buckets, word_codes, wordings
 from pan_common.text.ngrams import TOKEN, token_codes
 
@@ -14,6 +15,7 @@ VIEWS = (
     *(("words", size) for size in (1, 2)),
     *(("frames", size) for size in (2, 3)),
 )
+_WORD_VIEWS = [number for number, (kind, _) in enumerate(VIEWS) if kind == "words"]
 _SHARES = np.array([1, 12, 50, 60, 50, 35, 27, 25]) / 260  # of the vocabulary, for each view
 
 
@@ -54,6 +56,13 @@ class Vocabulary:
         places = [np.linspace(0, 2**16 - 1, len(view), dtype=np.uint16) for view in views]
         columns = np.concatenate(views)[np.argsort(np.concatenate(places), kind="stable")]
         return columns[columns > 0] - 1
+
+    def tally(self, text: str) -> Tally:
+        """Of a clean text. Quicker than `uses`, and with the words that have no column."""
+        buckets = view_buckets(text, VIEWS, self.small_words)
+        columns = [self._table.take(view) for view in buckets]
+        rare = [buckets[view][columns[view] == 0] for view in _WORD_VIEWS]
+        return Tally(columns, rare, len(text))
 
     def narrowed(self, holders: np.ndarray, size: int) -> "Vocabulary":
         """The habits with the most holders."""

@@ -1,11 +1,11 @@
 """A text's habits: runs of characters, words, and the frames that its small words form."""
 
+import struct
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
-from pan_common.text.ngrams import TOKEN, code_points, ngram_hashes, token_codes
+from pan_common.text.ngrams import TOKEN, code_points, ngram_hashes, token_code, token_codes, tokens_of
 
 View = tuple[str, int]
 """What is counted ("characters", "words" or "frames"), and how many of them in a row."""
@@ -13,21 +13,23 @@ View = tuple[str, int]
 BUCKET_BITS = 23
 SMALL_WORDS = 250
 
+_THREE_CODES = struct.Struct("<3Q")
+_ENDINGS = "ing", "ed", "ly", "'s", "s"
+_MOST_TOKENS = 1 << 17
+_NO_CODE = np.uint64(1 << 63)
+
 
 def word_codes(text: str) -> np.ndarray:
-    return token_codes(TOKEN.findall(text.lower()))
+    return token_codes(tokens_of(text.lower()))
 
 
 def view_buckets(text: str, views: Sequence[View], small_words: np.ndarray) -> list[np.ndarray]:
     """For each view, the bucket of each of the text's n-grams in order."""
-    numbers: dict[str, int] = {}
-    order = np.array([numbers.setdefault(token, len(numbers)) for token in TOKEN.findall(text)], int)
-    words = token_codes([token.lower() for token in numbers])
-    is_small = np.isin(words, small_words).tolist()
-    frames = token_codes(
-        [f" {t if small else _blank(t)}" for t, small in zip(numbers, is_small, strict=True)]
-    )
-    codes = {"characters": code_points(text), "words": words[order], "frames": frames[order]}
+    packed = np.frombuffer(b"".join(map(_CODES.__getitem__, tokens_of(text))), "<u8")
+    words, whole, blanked = packed.reshape(-1, 3).T
+    ordered = np.sort(np.append(small_words, _NO_CODE))
+    frames = np.where(ordered[ordered.searchsorted(words)] == words, whole, blanked)
+    codes = {"characters": code_points(text), "words": words, "frames": frames}
     shift = np.uint64(64 - BUCKET_BITS)
     return [(ngram_hashes(codes[kind], size) >> shift).astype(np.int32) for kind, size in views]
 
@@ -54,11 +56,27 @@ def wordings(
     return names
 
 
-@lru_cache(1 << 16)
+class _Codes(dict[str, bytes]):
+    """Each token's as a word, in a frame if it is a small word, and in a frame if it is not."""
+
+    def __missing__(self, token: str) -> bytes:
+        if len(self) >= _MOST_TOKENS:
+            self.clear()
+        codes = self[token] = _THREE_CODES.pack(
+            *map(token_code, (token.lower(), f" {token}", f" {_blank(token)}"))
+        )
+        return codes
+
+
+_CODES = _Codes()
+
+
 def _blank(token: str) -> str:
     """What a frame keeps of a word that may be topical."""
     if not token[0].isalnum():
         return token
     if not token[0].islower():
         return "9*" if token[0].isdigit() else "A*"
-    return next((f"*{ending}" for ending in ("ing", "ed", "ly", "'s", "s") if token.endswith(ending)), "**")
+    if not token.endswith(_ENDINGS):
+        return "**"
+    return next(f"*{ending}" for ending in _ENDINGS if token.endswith(ending))

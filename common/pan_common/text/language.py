@@ -13,6 +13,7 @@ _ENGLISH = frozenset(
     )
 )
 _WORD = re.compile(r"[^\W\d_]{1,12}")  # bounded, so that scripts without spaces count as many words
+_ASCII_WORD = re.compile("[a-z]{1,12}")  # the same on ASCII, and quicker
 _ENOUGH_WORDS = 30
 _LEAST_ENGLISH_SHARE, _SURELY_ENGLISH_SHARE = 0.08, 0.15  # English prose has about 0.3
 _SAMPLES, _SAMPLE_LENGTH = 8, 400
@@ -42,5 +43,5 @@ def is_plainly_not_english(text: str) -> bool:
 
 
 def _english_words(text: str) -> tuple[int, int]:
-    words = _WORD.findall(text.lower())
+    words = (_ASCII_WORD if text.isascii() else _WORD).findall(text.lower())
     return sum(map(_ENGLISH.__contains__, words)), len(words)

@@ -6,25 +6,37 @@ import zlib
 import numpy as np
 
 TOKEN = re.compile(r"\w+(?:'\w+)?|[^\w\s]")
+_ASCII_TOKEN = re.compile(r"\w+(?:'\w+)?|[^\w\s\x1c-\x1f]", re.ASCII)  # the same on ASCII, and quicker
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_LEFT, _RIGHT = np.uint64(7), np.uint64(57)  # a rotation
+
+
+def tokens_of(text: str) -> list[str]:
+    return (_ASCII_TOKEN if text.isascii() else TOKEN).findall(text)
 
 
 def code_points(text: str) -> np.ndarray:
     return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32).astype(np.uint64)
 
 
+def token_code(token: str) -> int:
+    return zlib.crc32(token.encode(errors="replace")) + (1 << 32)
+
+
 def token_codes(tokens: list[str]) -> np.ndarray:
-    codes = {token: zlib.crc32(token.encode(errors="replace")) + (1 << 32) for token in set(tokens)}
+    codes = {token: token_code(token) for token in set(tokens)}
     return np.fromiter(map(codes.__getitem__, tokens), np.uint64, len(tokens))
 
 
 def ngram_hashes(codes: np.ndarray, size: int) -> np.ndarray:
     """The hash of each run of `size` codes, in order. Its high bits are the well-mixed ones."""
     count = max(len(codes) - size + 1, 0)
-    hashes = np.full(count, size, np.uint64)
+    hashes = np.full(1, size, np.uint64)  # until the first codes widen it
     for offset in range(size):
-        hashes = (
-            (hashes << np.uint64(7) | hashes >> np.uint64(57)) * _MULTIPLIER ^ codes[offset : offset + count]
-        ) * _MULTIPLIER
+        mixed = hashes << _LEFT
+        mixed |= hashes >> _RIGHT
+        mixed *= _MULTIPLIER
+        hashes = mixed ^ codes[offset : offset + count]
+        hashes *= _MULTIPLIER
     return hashes

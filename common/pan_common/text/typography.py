@@ -4,16 +4,25 @@ import re
 import unicodedata
 
 _QUOTES = re.compile("[\"'`´‘’‚‛“”„‟«»‹›′″ʼ]")
-_APOSTROPHE = re.compile(r'(?<=[^\W_])"(?=[^\W_])')
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
-_DASH = re.compile(r"[‒–—―]|-{2,}")
-_WRAPPED_AT_HYPHEN = re.compile(r"(?<=\w)- ")
+_LONG_DASH = re.compile("[‒–—―]")
+# These begin with their literal, which is searched for far quicker than a look-behind is tried.
+_APOSTROPHE = re.compile(r'"(?<=[^\W_]")(?=[^\W_])')
+_HYPHENS = re.compile("--+")
+_WRAPPED_AT_HYPHEN = re.compile(r"- (?<=\w- )")
 
 
 def uniform(text: str) -> str:
     """One line in one normal form, with `'` inside words, `"` elsewhere, and one kind of dash."""
+    text = text.translate(_ASCII) if text.isascii() else _plain_characters(text)
+    text = _HYPHENS.sub(" -- ", _APOSTROPHE.sub("'", text))
+    return _WRAPPED_AT_HYPHEN.sub("-", " ".join(text.split()))
+
+
+def _plain_characters(text: str) -> str:
     # Quotes go first because NFKC takes an acute accent apart, and again because it yields new ones.
     text = _QUOTES.sub('"', _INVISIBLE.sub("", text))
-    text = _QUOTES.sub('"', unicodedata.normalize("NFKC", text))
-    text = " ".join(_DASH.sub(" -- ", _APOSTROPHE.sub("'", text)).split())
-    return _WRAPPED_AT_HYPHEN.sub("-", text)
+    return _LONG_DASH.sub(" -- ", _QUOTES.sub('"', unicodedata.normalize("NFKC", text)))
+
+
+_ASCII = {code: _plain_characters(chr(code)) or None for code in range(128)}

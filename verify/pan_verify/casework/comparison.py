@@ -6,11 +6,11 @@ from typing import Protocol
 
 from pan_common.documents import Document
 from pan_common.documents.document import reading_limits
+from pan_common.embedding.reference import Reference
 from pan_common.io.display import counted
 from pan_verify.casework.limits import limits_in_words
 from pan_verify.casework.overlap import without_shared
 from pan_verify.data.cleaning import clean
-from pan_verify.data.reference import Reference
 from pan_verify.networks.evidence import MOST_IN_USE
 from pan_verify.results import HeldOutScores, Limit, Verdict
 
@@ -26,6 +26,18 @@ VERBAL_SCALE = ((1_000, "strong"), (100, "moderately strong"), (10, "moderate"),
 
 def support(ratio: float) -> str | None:
     return next((words for least, words in VERBAL_SCALE if ratio >= least or ratio <= 1 / least), None)
+
+
+def ratio_in_words(ratio: float) -> str:
+    times = min(max(ratio, 1 / ratio), LARGEST_RATIO)
+    figure = f"{float(f'{times:.2g}'):,g}"
+    if figure == "1":
+        return "1, favouring neither"
+    return f"{'at least ' if times >= LARGEST_RATIO else ''}{figure} to 1 for {_favoured(ratio)}"
+
+
+def _favoured(ratio: float) -> str:
+    return "one author" if ratio > 1 else "different authors"
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,20 +78,11 @@ class Comparison:
     def headline(self) -> str:
         if self.support is None:
             return "Cannot tell"
-        return f"{self.support.capitalize()} support for {self._favoured}"
-
-    @property
-    def _favoured(self) -> str:
-        return "one author" if self.likelihood_ratio > 1 else "different authors"
+        return f"{self.support.capitalize()} support for {_favoured(self.likelihood_ratio)}"
 
     @property
     def ratio_in_words(self) -> str:
-        ratio = self.likelihood_ratio
-        times = max(ratio, 1 / ratio)
-        figure = f"{float(f'{times:.2g}'):,g}"
-        if figure == "1":
-            return "1, favouring neither"
-        return f"{'at least ' if times >= LARGEST_RATIO else ''}{figure} to 1 for {self._favoured}"
+        return ratio_in_words(self.likelihood_ratio)
 
     @property
     def judged_against(self) -> str:
@@ -149,7 +152,7 @@ def reference_strangers(verifier: PairScorer, comparison: Comparison) -> list[fl
     if not (comparison.reference and comparison.verdict.reference_size):
         return []
     known, questioned = comparison.pair
-    texts, _ = comparison.reference.for_pair(
+    texts, _ = comparison.reference.serving(
         (clean(known), clean(questioned)), comparison.verdict.languages[0]
     )
     texts = texts[:MOST_IN_USE]

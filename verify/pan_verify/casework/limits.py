@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from pan_common.embedding.reference import FEWEST_TEXTS
 from pan_common.io.inputs import some_of
 from pan_common.text.language import ENGLISH, language_name
-from pan_verify.data.reference import FEWEST_TEXTS
 from pan_verify.results import Limit, Verdict
 
-_ASK_FOR_REFERENCE = (
+ASK_FOR_REFERENCE = (
     f"give --reference a folder of {FEWEST_TEXTS} or more texts of the same kind by other people"
 )
 
@@ -19,7 +19,7 @@ def limits_in_words(
     unknown = [code for code in verdict.languages if code not in (*model_languages, ENGLISH)]
     known = ", ".join(sorted(map(language_name, model_languages)))
     a_reference_helps = takes_reference and first == second
-    advice = f" For an answer, {_ASK_FOR_REFERENCE}, in that language." if a_reference_helps else ""
+    advice = f" For an answer, {ASK_FOR_REFERENCE}, in that language." if a_reference_helps else ""
     words: dict[str, str] = {
         Limit.DIFFERENT_LANGUAGES: (
             f"One text is in {first} and the other in {second}. Style cannot be compared across languages."
@@ -32,7 +32,7 @@ def limits_in_words(
         Limit.UNFAMILIAR: (
             f"The texts are unlike every kind that the model learnt from (nearest: {verdict.kind}). "
             "Strangers who write one kind of text look alike, so the ratio is held to what trials on other "
-            f"unfamiliar kinds support. For a firmer answer, {_ASK_FOR_REFERENCE}."
+            f"unfamiliar kinds support. For a firmer answer, {ASK_FOR_REFERENCE}."
         ),
         Limit.REFERENCE_NGRAMS: (
             f"The model learnt nothing from {first} texts of this kind, so the answer rests on the "

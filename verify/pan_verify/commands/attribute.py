@@ -51,9 +51,9 @@ def run(
 
         # Only now, so that a refusal does not wait for SciPy.
         from pan_verify.commands.reference import read_reference
-        from pan_verify.verifier import Verifier
+        from pan_verify.verifier import load_for_collections
 
-        verifier = Verifier.load(model, runtime)
+        verifier = load_for_collections(model, runtime)
         reference = read_reference(reference_folder, encoding)
         read = read_collection([*questioned, *known], encoding, sizes.MOST_CHARACTERS)
     if not (texts := _texts_of(questioned, read)):

@@ -20,7 +20,7 @@ from pan_verify.data.attribution_problems import (
     answers_as_json,
     find_attribution_problems,
 )
-from pan_verify.verifier import Verifier
+from pan_verify.verifier import load_for_collections
 
 Attribute = Callable[[Mapping[str, str], Mapping[str, Mapping[str, str]]], Sequence[Attribution]]
 
@@ -44,7 +44,9 @@ def run(
         reference = read_reference(reference_folder, encoding)
         targets = [Path(problem.answers_name) for problem in problems]
         with open_workspace(output, targets, len(problems) * _BYTES_PER_PROBLEM) as workspace:
-            attribute = partial(Verifier.load(model, runtime).attribute, closed=closed, reference=reference)
+            attribute = partial(
+                load_for_collections(model, runtime).attribute, closed=closed, reference=reference
+            )
             judged = 0
             for problem in problems:
                 answers, count = _answers(problem, attribute, closed, faults)

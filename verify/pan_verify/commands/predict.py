@@ -12,13 +12,13 @@ from pan_common.batch.runs import start_run
 from pan_common.batch.tasks import System, Task
 from pan_common.batch.workspace import open_workspace
 from pan_common.cli.flags import check_default_input
+from pan_common.embedding.reference import Reference
 from pan_common.io.inputs import open_input
 from pan_verify.casework.limits import limits_in_words
 from pan_verify.commands.reference import read_reference
 from pan_verify.data.discovery import find_problems
 from pan_verify.data.pair_lines import ProblemId
 from pan_verify.data.problems import Problem
-from pan_verify.data.reference import Reference
 from pan_verify.results import NO_ANSWER, Limit
 from pan_verify.verifier import Verifier
 

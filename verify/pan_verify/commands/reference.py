@@ -4,10 +4,11 @@ from pathlib import Path
 
 from pan_common.documents.folders import files_in, read_each
 from pan_common.documents.own_output import is_own_output
+from pan_common.embedding.reference import FEWEST_TEXTS, MOST_TEXTS, Reference
 from pan_common.io import limits
 from pan_common.io.errors import LimitError, UsageError
 from pan_common.io.inputs import open_input
-from pan_verify.data.reference import FEWEST_TEXTS, MOST_TEXTS, Reference
+from pan_verify.data.cleaning import clean
 
 
 def read_reference(path: Path | None, encoding: str) -> Reference | None:
@@ -22,4 +23,4 @@ def read_reference(path: Path | None, encoding: str) -> Reference | None:
             limits.check(len(files), MOST_TEXTS, "files", source)
         except LimitError as error:
             raise UsageError(str(error)) from error
-        return Reference([(d.name, d.text) for d in read_each(files, folder, encoding)], source)
+        return Reference([(d.name, d.text) for d in read_each(files, folder, encoding)], clean, source)

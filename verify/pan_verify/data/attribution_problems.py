@@ -9,8 +9,7 @@ from pan_common.io import limits
 from pan_common.io.errors import LimitError, UsageError
 from pan_common.io.inputs import Fault, FaultError, listing, read_bytes, read_text
 from pan_common.io.records import parse_json, read_object, shown
-from pan_verify.data.discovery import _named as named
-from pan_verify.data.discovery import _nearest as nearest
+from pan_verify.data.discovery import named, nearest
 
 NONE_OF_THEM = "<UNK>"
 

@@ -18,7 +18,7 @@ _TEXTS = 'a .jsonl file of lines with "author" and "text", or a subfolder of doc
 
 
 def find_problems(path: Path) -> ProblemSet:
-    source = _nearest(path, _problem_sources, _PROBLEMS)
+    source = nearest(path, _problem_sources, _PROBLEMS)
     if source.is_dir():
         folders = _problem_folders(source) or [Path(os.path.abspath(source))]  # noqa: PTH100 (keeps a link's name)
         return ProblemFolders(folders)
@@ -37,21 +37,21 @@ def find_labels(path: Path, kind: str) -> Path:
     """The file of "truth" or of "answers"."""
 
     def candidates(folder: Path) -> list[Path]:
-        return _named(folder, f"{kind}.jsonl") or _named(folder, f"{kind}.txt") or _holding(folder, kind)
+        return named(folder, f"{kind}.jsonl") or named(folder, f"{kind}.txt") or _holding(folder, kind)
 
-    return _nearest(path, candidates, f"{kind}.jsonl or {kind}.txt")
+    return nearest(path, candidates, f"{kind}.jsonl or {kind}.txt")
 
 
 def truth_of(problems: ProblemSet) -> Path:
     """The truth file that lies beside the problems."""
     if isinstance(problems, ProblemFolders):
         folder, wanted = problems.path, "truth.txt"
-        found = _named(folder, wanted)
+        found = named(folder, wanted)
     else:
         folder, wanted = problems.path.parent, "truth.jsonl"
         found = (
-            _named(folder, f"{problems.path.stem}-truth.jsonl")
-            or _named(folder, wanted)
+            named(folder, f"{problems.path.stem}-truth.jsonl")
+            or named(folder, wanted)
             or _holding(folder, "truth")
         )
     return _only(found, folder, wanted)
@@ -71,7 +71,7 @@ def pairs_or_texts(path: Path, encoding: str = "utf-8") -> Sequence[LabelledPair
     return read_author_texts(source) if kind_of(source) == "texts" else labelled_pairs(source)
 
 
-def _nearest(path: Path, candidates: Callable[[Path], list[Path]], wanted: str) -> Path:
+def nearest(path: Path, candidates: Callable[[Path], list[Path]], wanted: str) -> Path:
     return _only(_candidates(path, candidates), path, wanted)
 
 
@@ -98,7 +98,7 @@ def _only(found: list[Path], folder: Path, wanted: str) -> Path:
 
 
 def _problem_sources(folder: Path) -> list[Path]:
-    if files := _named(folder, "pairs.jsonl") or _holding(folder, "pairs"):
+    if files := named(folder, "pairs.jsonl") or _holding(folder, "pairs"):
         return files
     return [folder] if _problem_folders(folder) or all(texts_in(folder)) else []
 
@@ -107,7 +107,7 @@ def _problem_folders(folder: Path) -> list[Path]:
     return [folder / name for name in listing(folder)[0] if any(texts_in(folder / name))]
 
 
-def _named(folder: Path, wanted: str) -> list[Path]:
+def named(folder: Path, wanted: str) -> list[Path]:
     return [folder / name for name in listing(folder)[1] if name.lower() == wanted.lower()]
 
 

@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pan_common.io.display import counted, probability
+from pan_common.io.display import CAUTION, counted, probability
 from pan_common.reports.page import write_page
 from pan_verify.collection_results import NAMED_FROM, PRIOR_OF_NONE, Attribution
-from pan_verify.reports.comparison import CAUTION
 from pan_verify.reports.self_test import summaries
 
 NONE_OF_THESE, CANNOT_TELL = "None of these", "Cannot tell"

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from pan_common.documents import Document
-from pan_common.io.display import opening
+from pan_common.io.display import CAUTION, opening
 from pan_common.reports.page import write_page
 from pan_common.reports.plots import Axis, Plot
 from pan_common.text.ngrams import TOKEN
@@ -18,10 +18,6 @@ from pan_verify.casework.comparison import Comparison, reference_strangers
 from pan_verify.results import NO_ANSWER, Habit, HeldOutScores, Limit
 from pan_verify.verifier import Verifier
 
-CAUTION = (
-    "A shared topic or genre makes different authors look alike; another genre, an editor or a disguise "
-    "makes one author look like two."
-)
 HABITS_EACH_WAY = 8
 SHOWN_CHARACTERS = 30_000
 _DECADES = 3

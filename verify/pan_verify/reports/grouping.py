@@ -5,11 +5,10 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from pan_common.io.display import counted
+from pan_common.io.display import CAUTION, counted
 from pan_common.reports.page import write_page
-from pan_verify.casework.comparison import LARGEST_RATIO
+from pan_verify.casework.comparison import ratio_in_words
 from pan_verify.collection_results import Grouping
-from pan_verify.reports.comparison import CAUTION
 from pan_verify.reports.pictures.dendrogram import dendrogram
 from pan_verify.reports.pictures.heat_map import heat_map
 from pan_verify.reports.pictures.selection import select
@@ -41,7 +40,7 @@ def write_report(path: Path, grouping: Grouping, model_name: str, notes: Mapping
         pairs=math.comb(judged, 2),
         links=grouping.links[:MOST_PAIRS],
         more_links=len(grouping.links) > MOST_PAIRS,
-        ratio_in_words=ratio_in_words,
+        ratio_in_words=lambda log_ratio: ratio_in_words(math.exp(log_ratio)),
         model=model_name,
         caution=CAUTION,
         limits=list(dict.fromkeys([*notes.values(), *grouping.limits.values()])),
@@ -50,16 +49,6 @@ def write_report(path: Path, grouping: Grouping, model_name: str, notes: Mapping
         heat=heat_map(drawn) if enough else None,
         map=text_map(drawn) if len(drawn.texts) > 2 else None,
     )
-
-
-def ratio_in_words(log_ratio: float) -> str:
-    """As compare gives it."""
-    times = min(math.exp(abs(log_ratio)), LARGEST_RATIO)
-    figure = f"{float(f'{times:.2g}'):,g}"
-    if figure == "1":
-        return "1, favouring neither"
-    favoured = "one author" if log_ratio > 0 else "different authors"
-    return f"{'at least ' if times >= LARGEST_RATIO else ''}{figure} to 1 for {favoured}"
 
 
 def _headline(groups: int, alone: int, judged: int) -> str:

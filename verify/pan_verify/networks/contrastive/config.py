@@ -8,8 +8,8 @@ from msgspec import Meta
 from pan_common.embedding.config import EmbeddingSettings
 from pan_common.io.settings import Size
 from pan_common.training.cost import Cost
+from pan_common.training.heads import Head
 from pan_common.training.recipes import Recipe
-from pan_verify.networks.heads import Head
 
 _SECONDS_PER_AUTHOR, _SECONDS_PER_STEP, _SECONDS_PER_TRIAL, _SECONDS_PER_PAIR = 0.1, 0.3, 0.4, 0.04
 
@@ -31,6 +31,9 @@ class Trials:
     per_corpus: Size
     """In each fold. A trial is some dozens of pairs, and a reference for them."""
 
+    pools: Size
+    """Of each corpus in each fold, for attribution and again for grouping. A pool is up to 100 authors."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class ContrastiveRecipe(Recipe):
@@ -46,7 +49,7 @@ class ContrastiveRecipe(Recipe):
 def estimate_cost(recipe: ContrastiveRecipe, training_problems: int, answered_problems: int) -> Cost:
     authors = min(training_problems, recipe.data.most_authors)
     embeddings = (recipe.trials.folds + 1) * (60 + _SECONDS_PER_STEP * recipe.embedding.steps)
-    trials = _SECONDS_PER_TRIAL * recipe.trials.folds * recipe.trials.per_corpus
+    trials = _SECONDS_PER_TRIAL * recipe.trials.folds * (recipe.trials.per_corpus + 2 * recipe.trials.pools)
     return Cost(
         _SECONDS_PER_AUTHOR * authors + embeddings + trials, 20 + _SECONDS_PER_PAIR * answered_problems
     )

@@ -8,7 +8,7 @@ import numpy as np
 from pan_common.embedding.kinds import SIGNS, Kinds, nearest
 from pan_common.embedding.rates import Passage, Rates
 from pan_common.embedding.space import PARTS, Space, Styles
-from pan_verify.networks.heads import Features
+from pan_common.training.heads import Features
 
 NO_KIND = -1
 _BANDS = (0, 4, 16, 48)  # where each begins among the author axes
@@ -56,7 +56,7 @@ def pair_features(texts: Measured, pairs: np.ndarray, space: Space, kinds: Kinds
         return features | _among_kinds(texts, pairs, kinds)
     widths = {"along_kind": 2 * len(PARTS), "bands": 2 * len(PARTS) * len(_BANDS), "novelty": len(SIGNS)}
     blanks = {name: np.zeros((count, width), np.float32) for name, width in widths.items()}
-    return features | blanks | {"kind": np.full(count, NO_KIND)}
+    return features | blanks | {"kind": np.full(count, NO_KIND), "kinds": np.zeros(count, int)}
 
 
 def _among_kinds(texts: Measured, pairs: np.ndarray, kinds: Kinds) -> Features:
@@ -72,6 +72,7 @@ def _among_kinds(texts: Measured, pairs: np.ndarray, kinds: Kinds) -> Features:
         "bands": _flat(first * second @ bands, (first - second) ** 2 @ bands),
         "novelty": _flat(novelty),
         "kind": kinds.corpora[place],
+        "kinds": np.full(len(pairs), len(kinds.corpora)),
     }
 
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from pan_common.artifacts.weights import arrays_of
 from pan_common.runtime.keras_backend import keras
-from pan_common.training.batch_order import BatchOrder
-from pan_common.training.fitting import Batch, fit, warm_cosine
+from pan_common.training.head_training import train_head
 from pan_verify.networks.calibration import HeldOut
 from pan_verify.networks.contrastive import gating
 from pan_verify.networks.contrastive.config import ContrastiveRecipe
@@ -16,29 +15,18 @@ from pan_verify.networks.contrastive.network import build_head, experts_loss
 from pan_verify.networks.evidence import Basis
 
 _LEFT_OUT_WEIGHT = 0.7  # of a pair that passes for familiar: more spares strangers, and misses more authors
-_FEWEST_STEPS = 400  # or few trials would leave it untrained
 
 
 def fit_head(
     trials: Features, kinds: int, recipe: ContrastiveRecipe, checkpoint: Path
 ) -> tuple[Features, np.ndarray]:
     """Its weights, and each expert's log odds for each trial."""
-    settings = recipe.head
     moments = {n: np.stack([trials[n].mean(0), trials[n].std(0) + 1e-4]) for n in gating.MEASURES}
     inputs = gating.head_inputs(trials, moments, kinds)
     targets = np.column_stack([trials["same"], _lessons(trials)]).astype(np.float32)
-    order = BatchOrder.unbucketed(len(targets), settings.batch_size, recipe.seed)
-
-    def batch_at(step: int) -> Batch:
-        rows = order[step]
-        return {name: array[rows] for name, array in inputs.items()}, targets[rows]
-
     keras.utils.set_random_seed(recipe.seed)
-    head = build_head(moments, kinds, settings.width)
-    steps = max(order.steps(settings.epochs), _FEWEST_STEPS)
-    optimizer = keras.optimizers.AdamW(warm_cosine(settings.learning_rate, steps), settings.weight_decay)
-    head.compile(optimizer, experts_loss)
-    fit(head, batch_at, steps, checkpoint)
+    head = build_head(moments, kinds, recipe.head.width)
+    train_head(head, experts_loss, inputs, targets, recipe.head, recipe.seed, checkpoint)
     return arrays_of(head) | moments, head.predict(inputs, batch_size=8192, verbose=0)
 
 
@@ -55,7 +43,8 @@ def _lessons(trials: Features) -> np.ndarray:
     }
     share = trials["same"].mean()
     balance = np.where(trials["same"], 0.5 / share, 0.5 / (1 - share))
-    return np.column_stack([lessons[basis] for basis in Basis]) * balance[:, None]
+    typical = embedded & ~left_out
+    return np.column_stack([*(lessons[basis] for basis in Basis), typical]) * balance[:, None]
 
 
 def held_out(trials: Features, experts: np.ndarray) -> HeldOut:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,6 +18,7 @@ from pan_common.runtime.choice import Runtime
 from pan_common.runtime.loading import load_forward
 from pan_verify.networks.calibration import KINDS
 from pan_verify.networks.contrastive import gating
+from pan_verify.networks.contrastive.collections.model import Collections
 from pan_verify.networks.contrastive.config import ContrastiveRecipe
 from pan_verify.networks.contrastive.features import Features, Measured, pair_features, reference_features
 from pan_verify.networks.evidence import MOST_IN_USE, Basis, Evidence, Question
@@ -36,6 +37,7 @@ class ContrastiveModel:
     def __init__(self, recipe: ContrastiveRecipe, model: ModelFolder, runtime: Runtime) -> None:
         self._weights = weights = model.weights
         self._languages = languages_of(weights)
+        self.collections = Collections(weights, self._languages)
         self._kind_names = names_in(weights[KINDS])
         # A run's many pairs share one reference, less at times a copy.
         self._reference_text = lru_cache(2 * MOST_IN_USE)(self._measure_one)
@@ -46,7 +48,11 @@ class ContrastiveModel:
 
             return assign(build_head(weights, len(self._kind_names), recipe.head.width), weights)
 
-        self._head = load_forward(model.fingerprint, build, runtime)
+        self._head = cache(partial(load_forward, model.fingerprint, build, runtime))
+
+    def load_head(self) -> None:
+        """The first pair would. Collections do without it, and its first export takes many seconds."""
+        self._head()
 
     def weigh(self, questions: Sequence[Question]) -> list[Evidence]:
         groups = defaultdict(list)
@@ -86,14 +92,16 @@ class ContrastiveModel:
         )
         experts = self._experts(pairs)
         alone, familiar = gating.without_reference(pairs, experts), gating.is_familiar(pairs)
-        unlike = gating.is_reference_unlike(pairs) if reference else np.zeros(len(questions), bool)
+        unlike = beyond = np.zeros(len(questions), bool)
+        if reference:
+            unlike, beyond = gating.is_reference_unlike(pairs), gating.is_beyond_the_embedding(pairs)
         found = []
         for row, question in enumerate(questions):
             kind = self._kind_names[pairs["kind"][row]]
             if not reference or unlike[row]:
                 basis = Basis.FAMILIAR_KIND if familiar[row] else Basis.UNFAMILIAR_KIND
                 found.append(Evidence(float(alone[row]), basis, kind, bool(unlike[row])))
-            elif gating.is_beyond_the_embedding(pairs, len(kinds.corpora))[row]:
+            elif beyond[row]:
                 found += self._by_own_ngrams([question], reference)
             else:
                 found.append(Evidence(float(experts[row, Basis.REFERENCE]), Basis.REFERENCE, kind))
@@ -105,7 +113,7 @@ class ContrastiveModel:
         return [Evidence(value, Basis.REFERENCE_NGRAMS) for value in log_odds.tolist()]
 
     def _experts(self, pairs: Features) -> np.ndarray:
-        return self._head(gating.head_inputs(pairs, self._weights, len(self._kind_names)))
+        return self._head()(gating.head_inputs(pairs, self._weights, len(self._kind_names)))
 
     def _reference(self, language: str, texts: Texts) -> Measured:
         return Measured.joined([self._reference_text(language, text) for text in texts])

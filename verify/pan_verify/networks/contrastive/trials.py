@@ -6,20 +6,22 @@ import numpy as np
 
 from pan_common.embedding.authors import Author, Corpus, Sampler
 from pan_common.embedding.embedding import Weights, languages_of
+from pan_common.embedding.folds import Fold
 from pan_common.embedding.kinds import Kinds
 from pan_common.embedding.rates import LONGEST_PASSAGE, SHORTEST_PASSAGE, Passage
 from pan_common.embedding.space import Space
 from pan_common.embedding.space_fitting import space_of_reference
 from pan_common.embedding.training import Counted
 from pan_common.io.progress import progress
+from pan_common.training.heads import concatenated
 from pan_verify.networks.contrastive.features import Features, Measured, pair_features, reference_features
-from pan_verify.networks.contrastive.folds import Fold
 from pan_verify.networks.evidence import FEWEST_IN_USE, MOST_IN_USE
-from pan_verify.networks.heads import concatenated
 
 _AUTHORS, _FEWEST_AUTHORS = 20, 4  # of a trial
 _REFERENCE_SIZES = (FEWEST_IN_USE, 10, 10, 10, 12, 15, 20, 30, 30, MOST_IN_USE)
 _WRONG_REFERENCES = 0.08, 0.25  # of another corpus: in trials of an embedding, and of a reference's n-grams
+_LENGTHS = (SHORTEST_PASSAGE, 1500), (1500, 15_000), (15_000, 30_000)  # the last take most authors whole
+_LENGTH_SHARES = 0.17, 0.53, 0.3
 _SAME_VENUE = 0.7  # of the strangers, where there are any
 
 
@@ -102,8 +104,7 @@ def _lengths(authors: int, others: int, sampler: Sampler) -> tuple[list[list[int
     """Of each author's two sides, and of the reference's texts. Most of a trial's are alike."""
 
     def typical() -> int:
-        is_short = sampler.random.random() < 0.2
-        return sampler.length(SHORTEST_PASSAGE, 1500) if is_short else sampler.length(1500, 30_000)
+        return sampler.length(*_LENGTHS[sampler.random.choice(len(_LENGTHS), p=_LENGTH_SHARES)])
 
     def around(length: int) -> int:
         drawn = typical() if sampler.random.random() < 0.15 else length * sampler.random.uniform(0.8, 1.25)

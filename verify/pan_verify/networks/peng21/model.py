@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 class Peng21Model:
     shortest_text = 1
     takes_reference = False
+    collections = None
 
     def __init__(self, recipe: Peng21Recipe, model: ModelFolder, runtime: Runtime) -> None:
         self._encoder = Encoder(EncoderSource.of_model(recipe.encoder, model), runtime)

@@ -8,8 +8,8 @@ from msgspec import Meta
 from pan_common.encoder.source import EncoderSettings
 from pan_common.io.settings import FORMER_KEY, Amount, Count, Share, Size
 from pan_common.training.cost import Cost, encoder_seconds
+from pan_common.training.heads import Head
 from pan_common.training.recipes import Recipe
-from pan_verify.networks.heads import Head
 
 _TOKENS_PER_TEXT = 5000  # in PAN 2020
 _SECONDS_PER_TRAINING_TEXT = 0.15

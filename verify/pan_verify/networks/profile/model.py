@@ -30,6 +30,7 @@ _PASSAGES_AT_ONCE = 64
 class ProfileModel:
     shortest_text = SHORTEST_PASSAGE
     takes_reference = False
+    collections = None
 
     def __init__(self, recipe: ProfileRecipe, model: ModelFolder, runtime: Runtime) -> None:
         weights = from_stored(model.weights)

@@ -12,9 +12,9 @@ from pan_common.io.progress import progress
 from pan_common.runtime.keras_backend import keras
 from pan_common.training.batch_order import BatchOrder
 from pan_common.training.fitting import Batch, fit, warm_cosine
+from pan_common.training.heads import concatenated, kept_trials
 from pan_common.training.run import TrainingRun
 from pan_verify.networks.calibration import HeldOut, TrainedAndScored
-from pan_verify.networks.heads import concatenated, kept_trials
 from pan_verify.networks.profile.config import ProfileRecipe
 from pan_verify.networks.profile.examples import TOO_FEW_AUTHORS, Examples
 from pan_verify.networks.profile.features import INPUTS, Features

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pan_common.embedding.rates import unit_length
-from pan_verify.networks.heads import concatenated
+from pan_common.training.heads import concatenated
 from pan_verify.networks.profile.config import Data, ProfileRecipe
 from pan_verify.networks.profile.examples import FOLDS
 from pan_verify.networks.profile.features import Features, pair_features

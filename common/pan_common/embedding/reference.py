@@ -1,7 +1,7 @@
-"""A reference: unlabelled texts of the same kind as a pair, by other people."""
+"""A reference: unlabelled texts of the same kind as those in question, by other people."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,6 @@ from pan_common.io.errors import UsageError
 from pan_common.text.habits import word_codes
 from pan_common.text.language import language_of
 from pan_common.text.ngrams import ngram_hashes
-from pan_verify.data.cleaning import clean
 
 FEWEST_TEXTS, MOST_TEXTS = 10, 1000
 
@@ -28,7 +27,9 @@ class _Text(NamedTuple):
 
 
 class Reference:
-    def __init__(self, texts: Sequence[tuple[str, str]], source: str = "The reference") -> None:
+    def __init__(
+        self, texts: Sequence[tuple[str, str]], clean: Callable[[str], str], source: str = "The reference"
+    ) -> None:
         """`texts` are names with their texts. Their order does not matter, nor does a text given twice."""
         limits.check(len(texts), MOST_TEXTS, "texts", source)
         distinct: dict[bytes, _Text] = {}
@@ -46,9 +47,14 @@ class Reference:
         self._texts = [distinct[digest] for digest in sorted(distinct)]
         self.fingerprint = hashlib.sha256(repr([text[:2] for text in self._texts]).encode()).hexdigest()
 
-    def for_pair(self, pair: tuple[str, str], language: str) -> tuple[list[str], list[str]]:
-        """The texts that can serve a clean pair, and the names of those that are copies of its own."""
-        own = [_runs(text) for text in pair]
+    @property
+    def openings(self) -> list[tuple[str, str]]:
+        """Each text's name, and as much of it as is used."""
+        return [(text.name, text.opening) for text in self._texts]
+
+    def serving(self, texts: Sequence[str], language: str) -> tuple[list[str], list[str]]:
+        """The texts that can serve some clean ones, and the names of those that are copies of them."""
+        own = [_runs(text) for text in texts]
         usable, copies = [], []
         for text in self._texts:
             if any(_is_copy(text.runs, runs) for runs in own):

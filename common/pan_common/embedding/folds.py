@@ -8,9 +8,9 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from pan_common.embedding.authors import Author, Corpus
+from pan_common.embedding.config import EmbeddingSettings
 from pan_common.embedding.training import Counted, train_embedding
 from pan_common.io.files import drafting
-from pan_verify.networks.contrastive.config import ContrastiveRecipe
 
 
 @dataclass(frozen=True)
@@ -44,14 +44,14 @@ def plan_folds(corpora: Sequence[Corpus], count: int) -> list[Fold]:
 
 
 def embedding_of(
-    counted: Counted, fold: Fold | None, recipe: ContrastiveRecipe, work: Path
+    counted: Counted, fold: Fold | None, settings: EmbeddingSettings, seed: int, work: Path
 ) -> dict[str, np.ndarray]:
     """Of all the data if `fold` is None. It is trained once, and then read from `work`."""
     name = "embedding" if fold is None else f"fold-{fold.number + 1}"
     file, checkpoint = work / f"{name}.weights", work / f"{name}.safetensors"
     if not file.exists():
         data = counted if fold is None else replace(counted, corpora=fold.learnt(counted.corpora))
-        weights = train_embedding(data, recipe.embedding, recipe.seed, checkpoint)
+        weights = train_embedding(data, settings, seed, checkpoint)
         with drafting(file) as draft:
             save_file({key: np.ascontiguousarray(array) for key, array in weights.items()}, draft)
         checkpoint.unlink(missing_ok=True)

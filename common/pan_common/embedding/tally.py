@@ -1,0 +1,59 @@
+"""Counted text that can be joined and cut again without being read again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from pan_common.embedding.rates import LONGEST_PASSAGE
+
+_STRIPE, _MOST_STRIPES = 400, 4  # characters; of a half
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """Each array is in the text's order, so a slice of each stands for a passage."""
+
+    columns: Sequence[np.ndarray]
+    """For each view, each n-gram's column plus one, or 0 if the vocabulary lacks it."""
+
+    rare_words: Sequence[np.ndarray]
+    """The buckets of the words, and of the pairs of words, that the vocabulary lacks."""
+
+    length: int
+
+    @classmethod
+    def joined(cls, parts: Sequence["Tally"]) -> "Tally":
+        if len(parts) == 1:
+            return parts[0]
+        return cls(
+            list(map(np.concatenate, zip(*(part.columns for part in parts), strict=True))),
+            list(map(np.concatenate, zip(*(part.rare_words for part in parts), strict=True))),
+            sum(part.length for part in parts),
+        )
+
+    def rates(self, habits: int) -> np.ndarray:
+        """Uses in 1,000 characters."""
+        counts = np.bincount(np.concatenate(self.columns), minlength=habits + 1)[1:]
+        return np.multiply(counts, 1000 / self.length, dtype=np.float32)
+
+    def between(self, start: int, end: int) -> "Tally":
+        def cut(arrays: Sequence[np.ndarray]) -> list[np.ndarray]:
+            return [own[len(own) * start // self.length : len(own) * end // self.length] for own in arrays]
+
+        return Tally(cut(self.columns), cut(self.rare_words), end - start)
+
+    def split(self, count: int) -> list["Tally"]:
+        if count == 1:
+            return [self]
+        return [self.between(*ends) for ends in pairwise(self.length * n // count for n in range(count + 1))]
+
+    def halves(self) -> list["Tally"]:
+        """Of alternate stripes, so that they differ by chance alone, however the topic drifts."""
+        stripes = self.split(2 * min(self.length // _STRIPE // 2 + 1, _MOST_STRIPES))
+        return [Tally.joined(stripes[half::2]) for half in (0, 1)]
+
+    def passages(self) -> list["Tally"]:
+        """Equal parts, each of a length that models are calibrated on."""
+        return self.split(-(-self.length // LONGEST_PASSAGE))
