@@ -10,7 +10,9 @@ from pan_common.io import limits
 from pan_common.io.arguments import is_table, items_of, wrong_type
 from pan_common.io.errors import UsageError
 from pan_common.networks import LoadedModel
+from pan_style.data.blank_units import owners, with_blanks
 from pan_style.data.layouts import TASKS
+from pan_style.data.margins import without_margins
 from pan_style.data.problems import split_units
 from pan_style.networks.registry import NETWORKS, Model
 from pan_style.results import Analysis
@@ -36,6 +38,7 @@ class Detector(LoadedModel[Model]):
         task: str | None = None,
     ) -> list[Analysis]:
         """A document is its paragraphs or sentences, or one string with a unit on each line.
+        Blank units, and spacing that all units share, change nothing.
         With `max_authors=None`, authors are not numbered, which is quicker.
         `task` says that the documents are PAN's: dataset1 to dataset3 of 2022, or easy, medium or hard."""
         _check_task(task)
@@ -43,10 +46,12 @@ class Detector(LoadedModel[Model]):
             _check_count("max_authors", max_authors, 2, _MAX_AUTHORS_CALL)
         analyses = []
         for group in _groups(_documents(documents)):
-            judged = [units for units in group if len(units) > 1]
+            written = [list(filter(None, units)) for units in group]
+            judged = [units for units in written if len(units) > 1]
             found = iter(self._model.analyse(judged, max_authors, task) if judged else [])
             analyses += [
-                next(found) if len(units) > 1 else Analysis.one_author(len(units)) for units in group
+                with_blanks(next(found), units) if len(own) > 1 else Analysis.one_author(len(units))
+                for units, own in zip(group, written, strict=True)
             ]
         return analyses if max_authors else [replace(analysis, authors=()) for analysis in analyses]
 
@@ -62,7 +67,10 @@ class Detector(LoadedModel[Model]):
             return np.ones((len(units), len(units)))
         blocks = np.array_split(np.arange(len(units)), min(size, len(units)))
         longest = [max((units[index] for index in block), key=len) for block in blocks]
-        return self._model.similarity(longest, task)
+        if sum(map(bool, longest)) < 2:
+            return np.ones((len(longest), len(longest)))
+        places = owners(longest)
+        return self._model.similarity(list(filter(None, longest)), task)[np.ix_(places, places)]
 
 
 def _check_task(task: str | None) -> None:
@@ -100,7 +108,7 @@ def _units(document: object, call: str) -> list[str]:
         raise wrong_type(wrong[0], "A document's units must be strings", call)
     limits.check_units(len(units))
     limits.check(sum(map(len, units)), limits.MAX_TEXT_CHARACTERS, "characters")
-    return units
+    return without_margins(units)
 
 
 def _groups(documents: Iterable[list[str]]) -> Iterator[Sequence[list[str]]]:

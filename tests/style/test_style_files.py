@@ -49,6 +49,7 @@ def write(path, content="one\ntwo"):
     final=st.booleans(),
 )
 def test_how_a_file_is_saved_changes_nothing(units, start, between, final, tmp_path_factory):
+    units = [unit if index else unit.rstrip() for index, unit in enumerate(units)]  # or it is a margin
     path = write(
         tmp_path_factory.mktemp("in") / "problem-1.txt", start + between.join(units) + between * final
     )

@@ -22,7 +22,7 @@ PAPER = {  # Table 1: macro F1 and accuracy
 def survey(corpus: Path) -> tuple[dict[str, int], dict[str, str]]:
     """The number of problems in each split, and a checksum of each folder's problems and truth."""
     problems, truths = (
-        {f"{folder.subset}/{folder.split}": folder for folder in layouts.find_folders(corpus, pattern)}
+        {f"{f.subset}/{f.split}": f for f in layouts.find_folders(corpus, pattern) if not f.named_2023}
         for pattern in (layouts.PROBLEM, layouts.TRUTH)
     )
     sizes = {"train": 0, "validation": 0}

@@ -10,7 +10,7 @@ from pan_common.io.errors import UsageError
 from pan_common.io.inputs import FaultError, listing, nothing_found, some_of
 from pan_common.io.records import read_object
 from pan_style.data import layouts
-from pan_style.data.labels import labels_of
+from pan_style.data.labels import is_later_than_2022, labels_of
 from pan_style.data.problems import PROBLEM_LAYOUTS, read_units
 
 log = logging.getLogger(__name__)
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True, slots=True)
 class LabelledDocument:
     subset: str
-    """Such as "dataset1" or "easy", or "" in a flat layout."""
+    """Such as "dataset1" or "easy", or "" in a flat layout. PAN 2023's datasets go by their levels."""
 
     id: str
     units: list[str]
@@ -49,17 +49,30 @@ def labelled_documents(path: Path, split: str = "train") -> list[LabelledDocumen
 def _labelled_in(folder: layouts.Folder) -> Iterator[LabelledDocument]:
     matches = map(layouts.TRUTH.fullmatch, reversed(listing(folder.path)[1]))
     truths = {match[1]: match[0] for match in matches if match}
+    subset = _task_of(folder, [folder.path / name for name in truths.values()])
     unlabelled = []
     for name, file_name in folder.files:
         try:
             if name in truths:
-                yield _labelled(folder.subset, name, folder.path / file_name, folder.path / truths.pop(name))
+                yield _labelled(subset, name, folder.path / file_name, folder.path / truths.pop(name))
             else:
                 unlabelled.append(file_name)
         except FaultError as error:
             log.warning("%s; left out", error)
     if unlabelled:
         log.warning("%s: leaving out the problems that have no truth: %s", folder.path, some_of(unlabelled))
+
+
+def _task_of(folder: layouts.Folder, truths: list[Path]) -> str:
+    if folder.subset not in layouts.DATASETS:
+        return folder.subset
+    level = layouts.task_of(2023, folder.subset) or ""
+    if folder.named_2023:
+        return level
+    if truths and all(map(is_later_than_2022, truths)):
+        log.info("%s has the truth files of PAN 2023, so it is the level %s", folder.path, level)
+        return level
+    return folder.subset
 
 
 def _labelled(subset: str, name: str, problem: Path, truth: Path) -> LabelledDocument:

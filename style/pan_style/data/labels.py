@@ -5,7 +5,7 @@ from typing import Any
 
 from pan_common.io.inputs import FaultError
 from pan_common.io.limits import MAX_AUTHOR_NUMBER
-from pan_common.io.records import shown
+from pan_common.io.records import read_object, shown
 
 
 def labels_of(record: dict[str, Any], key: str, path: Path) -> list[int]:
@@ -21,6 +21,15 @@ def labels_of(record: dict[str, Any], key: str, path: Path) -> list[int]:
             allowed = f"whole numbers up to {MAX_AUTHOR_NUMBER:,}" if numbered else "0 or 1"
             raise FaultError(path, f'"{key}" may hold only {allowed}, found {shown(value)}')
     return [int(value) for value in values]
+
+
+def is_later_than_2022(truth: Path) -> bool:
+    """Only the truth tells 2023's dataset1/ from 2022's: it counts the authors, but does not number them."""
+    try:
+        record = read_object(truth)
+    except FaultError:  # named where its labels are read
+        return False
+    return "authors" in record and not record.keys() & {"paragraph-authors", "multi-author"}
 
 
 def _is_whole(value: object) -> bool:

@@ -4,7 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pan_common.io.errors import UsageError
@@ -23,6 +23,7 @@ TOKENS_PER_DOCUMENT, UNITS_PER_DOCUMENT = 430, 11  # in PAN 2022, for estimates 
 PROBLEM = re.compile(r"problem-(.+)\.txt", re.IGNORECASE)
 TRUTH = re.compile(r"truth-problem-(.+)\.json", re.IGNORECASE)
 SOLUTION = re.compile(r"solution-problem-(.+)\.json", re.IGNORECASE)
+_PAN23_FOLDER = re.compile(r"pan23-multi-author-analysis-(dataset[123])\b")  # a split or .zip may follow
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,21 +43,39 @@ class Folder:
     files: tuple[tuple[str, str], ...]
     """Each file's problem id and name."""
 
+    named_2023: bool = False
+    """It is, or lies in, a folder with one of PAN 2023's long names. The subset is then one of DATASETS."""
+
 
 def find_folders(path: Path, pattern: re.Pattern[str]) -> list[Folder]:
     """Every folder at or below path with files of the pattern. A named file is a folder of one."""
     path = existing(path)
     root = path if path.is_dir() else path.parent
-    own_subset = _subset_named_by(root)
+    own_name = _own_name(root)
     if path.is_file():
         match = pattern.fullmatch(path.name)
-        return [Folder(root, own_subset, "", Path(), ((match[1], path.name),))] if match else []
-    folders = []
-    for parts, files in _walk(root, (), pattern):
-        subset = next((part.lower() for part in reversed(parts) if part.lower() in TASKS), "")
-        split = next(filter(None, map(split_named_by, reversed(parts))), "")
-        folders.append(Folder(root.joinpath(*parts), subset or own_subset, split, Path(subset), files))
-    return folders
+        return [_folder(root, own_name, (), ((match[1], path.name),))] if match else []
+    return _levels_apart([_folder(root, own_name, *found) for found in _walk(root, (), pattern)])
+
+
+def _folder(root: Path, own_name: str, parts: tuple[str, ...], files: tuple[tuple[str, str], ...]) -> Folder:
+    below = [part.lower() for part in reversed(parts)]
+    output = next((name for name in below if name in TASKS), "")
+    subset = output or (own_name if own_name in TASKS else "")
+    split = next(filter(None, map(split_named_by, below)), "")
+    long_name = next(filter(None, map(_PAN23_FOLDER.match, [*below, own_name])), None)
+    if long_name and subset not in LEVELS:
+        return Folder(root.joinpath(*parts), long_name[1], split, Path(output), files, named_2023=True)
+    return Folder(root.joinpath(*parts), subset, split, Path(output), files)
+
+
+def _levels_apart(folders: list[Folder]) -> list[Folder]:
+    """PAN 2023 ran one level at a time, into the output folder itself. Several go where its verifier looks,
+    unless another edition's folders claim the output."""
+    levels = {folder.subset for folder in folders if folder.named_2023}
+    if len(levels) < 2 or any(folder.output.name and not folder.named_2023 for folder in folders):
+        return folders
+    return [replace(f, output=Path(f.subset)) if f.named_2023 and not f.output.name else f for f in folders]
 
 
 def _walk(
@@ -77,11 +96,10 @@ def split_named_by(name: str) -> str:
     return last_word if last_word in SPLITS else ""
 
 
-def _subset_named_by(folder: Path) -> str:
+def _own_name(folder: Path) -> str:
     """The user may name dataset1/ or dataset1/validation/ alone."""
     folder = Path(os.path.abspath(folder))  # noqa: PTH100 (resolving would lose a link's name)
-    name = (folder.parent if folder.name.lower() in SPLITS else folder).name.lower()
-    return name if name in TASKS else ""
+    return (folder.parent if folder.name.lower() in SPLITS else folder).name.lower()
 
 
 def one_folder_per_subset(folders: list[Folder], path: Path) -> list[Folder]:
@@ -89,7 +107,8 @@ def one_folder_per_subset(folders: list[Folder], path: Path) -> list[Folder]:
     order = ("", *SPLITS)
     if any(folder.output.name for folder in folders):
         for stray in [folder for folder in folders if not folder.output.name and folder.path != path]:
-            log.warning("leaving out %s, which is none of PAN's subset folders", stray.path)
+            what = "of another edition" if stray.named_2023 else "none of PAN's subset folders"
+            log.warning("leaving out %s, which is %s", stray.path, what)
             folders = [folder for folder in folders if folder is not stray]
     chosen = []
     for output in dict.fromkeys(folder.output for folder in folders):
@@ -107,6 +126,10 @@ def one_folder_per_subset(folders: list[Folder], path: Path) -> list[Folder]:
 
 def edition_of(folder: Folder, edition: int | None) -> int:
     """Without an edition, the one whose answers serve every edition with that layout."""
+    if folder.named_2023 and edition == 2022:
+        raise UsageError(f"{folder.path} is a level of PAN 2023, and none of PAN 2022's tasks")
+    if folder.named_2023 and edition is None:
+        return 2023
     if edition is None:
         return 2022 if folder.subset in DATASETS else 2024 if folder.subset in LEVELS else 2021
     if edition not in EDITIONS:

@@ -16,6 +16,7 @@ from pan_common.io.inputs import (
     read_text,
 )
 from pan_style.data import layouts
+from pan_style.data.margins import BOM, without_margins
 from pan_style.results import Analysis
 
 log = logging.getLogger(__name__)
@@ -27,7 +28,7 @@ _LINE_WITH_TEXT = re.compile(r"^[^\S\n]*+\S.*", re.MULTILINE)
 
 def split_units(text: str) -> list[str]:
     """Only a line feed ends a unit, and blank lines are none. Spaces stay: they are evidence."""
-    lines = islice(_LINE_WITH_TEXT.finditer(text), limits.MAX_UNITS + 1)
+    lines = islice(_LINE_WITH_TEXT.finditer(text.lstrip(BOM)), limits.MAX_UNITS + 1)
     units = [line[0].rstrip("\r") for line in lines]
     if len(units) > limits.MAX_UNITS:
         raise LimitError(f"past the limit of {limits.MAX_UNITS:,} paragraphs or sentences")
@@ -41,7 +42,7 @@ def read_units(path: Path) -> list[str]:
         raise FaultError(path, str(error)) from error
     if len(units) == 1 and "\r" in units[0]:  # in PAN's files a lone one is no boundary
         log.warning("%s counts as one unit: %s", path, LONE_RETURNS)
-    return units
+    return without_margins(units)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from pan_common.io.errors import UsageError
 from pan_common.io.inputs import Fault, FaultError, nothing_found, open_input, some_of
 from pan_common.io.records import read_object
 from pan_style.data import layouts
-from pan_style.data.labels import labels_of
+from pan_style.data.labels import is_later_than_2022, labels_of
 from pan_style.data.macro_f1 import macro_f1
 from pan_style.evaluation import measures
 
@@ -87,11 +87,13 @@ def read_tasks(truth: Path, solutions: Path, edition: int | None = None) -> list
 def _tasks_of(folder: layouts.Folder, edition: int | None, alone: bool) -> list[Task]:
     if edition is None and not folder.subset:  # 2021 and 2023 are both flat, but only 2021 has this key
         edition = 2021 if "multi-author" in _read_truth(folder.path / folder.files[0][1]) else 2023
+    elif edition is None and folder.subset == layouts.NUMBERING_TASK:  # the other two score alike in both
+        edition = 2023 if all(is_later_than_2022(folder.path / name) for _, name in folder.files) else None
     edition = layouts.edition_of(folder, edition)
     keys = layouts.solution_keys(edition, folder.subset)
     if edition == 2021:
         names = ["task1_score", "task2_score", "task3_score"]
-    elif not folder.subset or (edition == 2023 and alone):
+    elif not folder.subset or (alone and (edition == 2023 or folder.named_2023)):
         names = ["f1_score"]
     else:
         names = [f"task{(layouts.DATASETS + layouts.LEVELS).index(folder.subset) % 3 + 1}_f1_score"]
@@ -101,9 +103,15 @@ def _tasks_of(folder: layouts.Folder, edition: int | None, alone: bool) -> list[
 def _partner(folder: layouts.Folder, solved: list[layouts.Folder], alone: bool) -> layouts.Folder | None:
     """The subset's own folder. Where one subset is scored alone, a flat one will do."""
     matches = [other for other in solved if other.subset == folder.subset]
+    matches += [other for other in solved if _same_level_of_2023(folder, other)]
     if alone and not matches and len(solved) == 1 and not (folder.subset and solved[0].subset):
         matches = solved
     return matches[0] if matches else None
+
+
+def _same_level_of_2023(one: layouts.Folder, other: layouts.Folder) -> bool:
+    levels = {layouts.task_of(2023, folder.subset) for folder in (one, other)}
+    return (one.named_2023 or other.named_2023) and len(levels) == 1
 
 
 def _read_truth(path: Path) -> dict[str, object]:
