@@ -34,14 +34,18 @@ def _evaluate(arguments: Namespace) -> int:
 
 
 def _inspect(arguments: Namespace) -> int:
+    from pan_common.io.archives import is_archive
+    from pan_common.io.inputs import existing
+
+    files = arguments.files
+    several = len(files) > 1 or existing(files[0]).is_dir() or is_archive(files[0])
     if arguments.show_text:
-        from pan_common.cli.documents import show_text
+        from pan_common.cli.documents import show_text, show_texts_found
 
-        return show_text([arguments.file], arguments.encoding, arguments.json)
-    from pan_style.commands.inspect import run
+        return (show_texts_found if several else show_text)(files, arguments.encoding, arguments.json)
+    from pan_style.commands.inspect import run, run_on_several
 
-    return run(
-        arguments.file,
+    options = (
         arguments.encoding,
         arguments.unit,
         arguments.model,
@@ -49,6 +53,7 @@ def _inspect(arguments: Namespace) -> int:
         arguments.json,
         arguments.report,
     )
+    return run_on_several(files, *options) if several else run(files[0], *options)
 
 
 def _add_edition_flag(command: ArgumentParser) -> None:
@@ -79,9 +84,15 @@ def build_parser() -> Parser:
     _add_edition_flag(evaluate)
     add_report_flag(evaluate)
 
-    inspect = parser.add_command("inspect", "find the authors of one of your own documents", _inspect)
+    inspect = parser.add_command("inspect", "find where the author changes in your own documents", _inspect)
     add = inspect.add_argument
-    add("file", type=path, metavar="FILE", help="the document")
+    add(
+        "files",
+        type=path,
+        nargs="+",
+        metavar="FILE|DIR",
+        help="a document; several, a folder or a zip get a line each, also with --json",
+    )
     add(
         "--unit",
         choices=("paragraph", "sentence"),

@@ -1,7 +1,8 @@
 """Reads many documents, and keeps of each only its text and what limits an answer."""
 
 import logging
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -47,12 +48,10 @@ class TextCollection:
 def read_collection(files: Sequence[Found], encoding: str, most_characters: int) -> TextCollection:
     """An unreadable file is named and left out."""
     collection, characters = TextCollection(), 0
-    with document_reader(encoding) as read:
-        for number, file in enumerate(progress(files, len(files), "reading", "files"), 1):
-            document = _document_or_cause(file, read)
+    with closing(documents_or_causes(files, encoding, "reading")) as documents:
+        for number, (file, document) in enumerate(documents, 1):
             if isinstance(document, str):
                 collection.unreadable[file.name] = document
-                log.warning("%s; left out", document.rstrip("."))
                 continue
             collection.texts[file.name] = text = document.text
             if (characters := characters + len(text)) > most_characters:
@@ -65,6 +64,22 @@ def read_collection(files: Sequence[Found], encoding: str, most_characters: int)
             if document.disguised_words:
                 collection.disguised_words[file.name] = document.disguised_words
     return collection
+
+
+def documents_or_causes(
+    files: Sequence[Found], encoding: str, label: str
+) -> Generator[tuple[Found, Document | str], None, None]:
+    """One at a time, with a progress bar. The cause of an unreadable file has been logged."""
+    with document_reader(encoding) as read:
+        for file in progress(files, len(files), label, "files"):
+            document = _document_or_cause(file, read)
+            if isinstance(document, str):
+                log_left_out(document)
+            yield file, document
+
+
+def log_left_out(cause: str) -> None:
+    log.warning("%s; left out", cause.rstrip("."))
 
 
 def _document_or_cause(file: Found, read: Callable[[Path], Document]) -> Document | str:

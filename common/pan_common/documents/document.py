@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from pan_common.io.display import counted, percent
 from pan_common.io.inputs import some_of
@@ -21,6 +22,28 @@ class Omission(StrEnum):
     CODE = "code"
     HEADINGS = "headings"
     MARGINS = "margins"
+
+
+class Aside(StrEnum):
+    """Why a paragraph says nothing of its document's author. The values are given in `--json`."""
+
+    QUOTATION = "quotation"
+    VERSE = "verse"
+    EPIGRAPH = "epigraph"
+    ACKNOWLEDGEMENTS = "acknowledgements"
+    DEDICATION = "dedication"
+    DECLARATION = "declaration"
+    CAPTION = "caption"
+    FORMULA = "formula"
+    HEADING = "heading"
+
+
+class Place(NamedTuple):
+    page: int | None = None
+    """On which a paragraph begins, counted from the file's first."""
+
+    heading: str | None = None
+    """The nearest above it."""
 
 
 _IN_WORDS = {
@@ -61,6 +84,10 @@ class Document:
     left_out: LeftOut = field(default_factory=LeftOut)
     disguised_words: int = 0
     """How many had look-alike letters or invisible joiners, which the paragraphs no longer have."""
+
+    asides: list[Aside | None] = field(default_factory=list)
+    places: list[Place] = field(default_factory=list)
+    """Both have an entry for each paragraph, or are empty where the document comes from no file."""
 
     @property
     def text(self) -> str:

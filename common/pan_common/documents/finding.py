@@ -8,11 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from pan_common.documents.formats import has_known_format, suffix_of
+from pan_common.documents.formats import USUAL_SUFFIXES, has_known_format, suffix_of
 from pan_common.documents.own_output import is_own_output
 from pan_common.io.archives import is_archive, unpack
 from pan_common.io.errors import UsageError
-from pan_common.io.inputs import MAX_FOLDER_DEPTH, existing, is_litter, listing
+from pan_common.io.inputs import MAX_FOLDER_DEPTH, existing, is_litter, listing, nothing_found, some_of
 from pan_common.io.scratch import remove_abandoned, scratch_folder
 
 log = logging.getLogger(__name__)
@@ -73,6 +73,17 @@ class Finder(ExitStack):
             for file in self.walk(root) if root.path.is_dir() else filter(_is_input, [root]):
                 found.setdefault(file.identity, file)
         return list(found.values())
+
+    def documents_of(self, paths: Sequence[Path]) -> list[Found]:
+        """As `files_of`, but to find no document at all is wrong usage."""
+        files, wanted = self.files_of(paths), f"{USUAL_SUFFIXES} files"
+        if count_documents(files):
+            return files
+        if fault := next((file.fault for file in files if file.fault), None):
+            raise UsageError(fault)
+        if len(paths) == 1 and paths[0].is_dir():
+            raise nothing_found(paths[0], wanted)
+        raise UsageError(f"looked for {wanted}, but found none in {some_of(paths)}")
 
     def entries(self, folder: Found) -> tuple[list[Found], list[Found]]:
         """Its subfolders and its files."""

@@ -12,6 +12,8 @@ from pan_common.documents.cleaning.prose import prose
 from pan_common.documents.document import Document
 from pan_common.documents.layout import join_lines
 from pan_common.documents.readers.source import Source
+from pan_common.documents.structure.asides import asides_of
+from pan_common.documents.structure.outline import places_of, sections_of
 from pan_common.io import limits
 from pan_common.io.errors import PanError, UsageError
 
@@ -66,9 +68,13 @@ def read_here(path: Path, encoding: str) -> Document:
     limits.check(sum(len(line.text) for line in lines), limits.MAX_TEXT_CHARACTERS, "characters", path)
     lines = without_gutenberg_matter(lines, source.left_out)
     lines = without_others_mail(lines, source.left_out, is_eml=reader == "eml")
-    paragraphs, disguised_words = without_lookalikes(prose(join_lines(lines), source.left_out))
+    blocks = join_lines(lines)
+    kept = prose(blocks, source.left_out)
+    paragraphs, disguised_words = without_lookalikes([block.text for block in kept])
     if not paragraphs:
         raise UsageError(
             f"{path} has no prose" + (f". Left out: {source.left_out}." if source.left_out else "")
         )
-    return Document(path.name, paragraphs, source.left_out, disguised_words)
+    sections = sections_of(blocks, kept)
+    asides, places = asides_of(kept, sections), places_of(kept, sections)
+    return Document(path.name, paragraphs, source.left_out, disguised_words, asides, places)

@@ -33,7 +33,7 @@ def join_lines(lines: Sequence[Line]) -> list[Block]:
     def text_of(group: list[Line]) -> str:
         return "".join(hyphens.ending(a.text, b.text) for a, b in pairwise(group)) + group[-1].text
 
-    return [Block(text_of(group), group[0].role, group[0].paragraph, len(group) > 1) for group in groups]
+    return [Block(text_of(group), group[0].role, group[0].paragraph, group) for group in groups]
 
 
 def _runs_on(line: Line, following: Line) -> bool:

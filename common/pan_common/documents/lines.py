@@ -1,10 +1,11 @@
 """What every reader yields: lines, with what the file says of their place and their role."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+from pan_common.documents.document import Aside
 from pan_common.documents.shapes import tidy
 
 
@@ -15,11 +16,22 @@ class Role(Enum):
     QUOTATION = auto()
 
 
+class Styling(NamedTuple):
+    """What a file's styles say of a paragraph. Unlike a role, it has no bearing on which text is read."""
+
+    aside: Aside | None = None
+    indented: bool = False
+
+
+PLAIN = Styling()
+
+
 class Paragraph(NamedTuple):
     text: str
     """With its line breaks and indents."""
 
     role: Role = Role.TEXT
+    styling: Styling = PLAIN
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +51,11 @@ class Line:
     paragraph: int = 0
     """Lines that the file sets together have the same number."""
 
+    styling: Styling = PLAIN
+    page: int | None = None
+    heading_above: str = ""
+    """One at the top of the page, which was taken off with the running heads."""
+
 
 class Block(NamedTuple):
     """One line, or several that were wrapped."""
@@ -46,19 +63,28 @@ class Block(NamedTuple):
     text: str
     role: Role
     paragraph: int
-    wrapped: bool
+    lines: Sequence[Line]
+
+    @property
+    def wrapped(self) -> bool:
+        return len(self.lines) > 1
+
+    @property
+    def styling(self) -> Styling:
+        return self.lines[0].styling
 
 
 def lines_of(paragraphs: Iterable[Paragraph], rows_between: int) -> list[Line]:
     """As they would stand in a text file."""
     lines, row, number = [], 0, 0
     for paragraph in paragraphs:
+        role, styling = paragraph.role, paragraph.styling
         for raw in paragraph.text.splitlines() or [""]:
             if text := tidy(raw):
                 raw = raw.expandtabs(4).rstrip()
                 left, first_word = len(raw) - len(raw.lstrip()), len(text.partition(" ")[0]) + 1
                 lines.append(
-                    Line(text, left, len(raw), first_word, row, role=paragraph.role, paragraph=number)
+                    Line(text, left, len(raw), first_word, row, role=role, paragraph=number, styling=styling)
                 )
             else:
                 number += 1

@@ -3,7 +3,6 @@ at a time limit, and since a parser that crashes on a damaged file should cost a
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
@@ -64,6 +63,6 @@ def _serve() -> None:
 
 def _answer(path: str, encoding: str) -> object:
     try:
-        return asdict(_read(Path(path), encoding))
+        return msgspec.to_builtins(_read(Path(path), encoding))
     except UsageError as error:
         return str(error)

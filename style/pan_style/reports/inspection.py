@@ -1,13 +1,17 @@
-"""The page that inspect writes."""
+"""The pages that inspect writes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
+from pan_common.documents.document import Aside
+from pan_common.io.display import counted
 from pan_common.reports.page import write_page
 from pan_common.reports.plots import Axis, Plot, shade_paths
 from pan_style.detector import Detector
-from pan_style.inspection.stretches import Inspection, Stretch
+from pan_style.inspection.overview import Summary
+from pan_style.inspection.stretches import NO_CLEARANCE, Inspection, Stretch
 
 CAUTION = (
     "A quotation, a new topic or another kind of section can look like a new author, and authors who "
@@ -16,7 +20,7 @@ CAUTION = (
 
 
 def write_report(path: Path, inspection: Inspection, detector: Detector) -> None:
-    similarity = detector.similarity(inspection.units) if len(inspection.units) > 1 else None
+    similarity = None if inspection.cannot_tell else detector.similarity(inspection.judged)
     write_page(
         path,
         "pan_style.reports",
@@ -29,6 +33,21 @@ def write_report(path: Path, inspection: Inspection, detector: Detector) -> None
         shades=[] if similarity is None else shade_paths(similarity),
         cells=0 if similarity is None else len(similarity),
         stretches=[(stretch, _paragraphs(inspection, stretch)) for stretch in inspection.stretches],
+    )
+
+
+def write_overview(path: Path, summaries: Sequence[Summary], unanswered: Sequence[str], model: str) -> None:
+    write_page(
+        path,
+        "pan_style.reports",
+        "inspect_overview.html",
+        summaries=summaries,
+        unanswered=unanswered,
+        size=counted(len(summaries), "document"),
+        mixed=sum(len(summary.stretches) > 1 for summary in summaries),
+        model=model,
+        caution=CAUTION,
+        no_clearance=NO_CLEARANCE,
     )
 
 
@@ -54,6 +73,9 @@ def _similarity_frame(inspection: Inspection) -> Plot:
     return Plot(title, _unit_axis(inspection), replace(_unit_axis(inspection, downwards=True), label=title))
 
 
-def _paragraphs(inspection: Inspection, stretch: Stretch) -> list[list[int]]:
-    indices = range(stretch.first - 1, stretch.last)
-    return [list(run) for _, run in groupby(indices, key=inspection.paragraphs.__getitem__)]
+def _paragraphs(inspection: Inspection, stretch: Stretch) -> list[tuple[Aside | None, list[list[int]]]]:
+    """Runs of paragraphs of one kind. A paragraph is the indices of its units."""
+    return [
+        (aside, [list(paragraph) for _, paragraph in groupby(run, key=inspection.paragraphs.__getitem__)])
+        for aside, run in groupby(range(stretch.first - 1, stretch.last), key=inspection.asides.__getitem__)
+    ]

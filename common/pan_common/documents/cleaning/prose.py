@@ -12,7 +12,7 @@ from pan_common.documents.shapes import LONGEST_HEADING, ends_sentence, is_headi
 _LEADER = re.compile(r"(\. ?){5}\w{1,5}$")
 
 
-def prose(blocks: Sequence[Block], left_out: LeftOut) -> list[str]:
+def prose(blocks: Sequence[Block], left_out: LeftOut) -> list[Block]:
     blocks = without_references([block for block in blocks if _keep_if_words(block, left_out)], left_out)
     verse = verse_lines(blocks)
     marked = {index for index, block in enumerate(blocks) if _is_marked_heading(block)}
@@ -22,7 +22,7 @@ def prose(blocks: Sequence[Block], left_out: LeftOut) -> list[str]:
         headings = set()  # chat and notes look like headings throughout
     for index in sorted(marked | headings):
         left_out.add(Omission.HEADINGS, blocks[index].text)
-    return [blocks[index].text for index in unmarked if index not in headings]
+    return [blocks[index] for index in unmarked if index not in headings]
 
 
 def _is_marked_heading(block: Block) -> bool:

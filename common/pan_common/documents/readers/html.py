@@ -6,8 +6,8 @@ from functools import partial
 from lxml import etree
 
 from pan_common.documents import sizes
-from pan_common.documents.document import Omission
-from pan_common.documents.lines import Line, Paragraph, Role, lines_of
+from pan_common.documents.document import Aside, Omission
+from pan_common.documents.lines import Line, Paragraph, Role, Styling, lines_of
 from pan_common.documents.readers.markup import Element, Meaning, Special, Walker, local_name
 from pan_common.documents.readers.source import Source
 
@@ -43,6 +43,18 @@ _BY_LABEL = {
     }.items()
     for label in labels.split()
 }
+_ASIDES_BY_LABEL = {
+    label: kind
+    for kind, labels in {
+        Aside.QUOTATION: "quote quotation blockquote blockquot pullquote msoquote msointensequote",
+        Aside.VERSE: "poem poetry verse stanza z3998:poem z3998:verse",
+        Aside.EPIGRAPH: "epigraph",
+        Aside.ACKNOWLEDGEMENTS: "acknowledgments acknowledgements",
+        Aside.DEDICATION: "dedication",
+        Aside.FORMULA: "equation formula",
+    }.items()
+    for label in labels.split()
+}
 _CHARSET = re.compile(rb"""<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _SELF_CLOSED = re.compile(
     r"<(?!br\b)(\w+)(\s[^<>]*)?/>", re.IGNORECASE
@@ -68,9 +80,8 @@ def html_paragraphs(source: Source, text: str) -> list[Paragraph]:
             raise source.too_deep() if "depth" in error.message else source.damaged(error.message.strip())
     if root is None:
         return []
-    return Walker(partial(_meaning, _around_main(root), _hidden_labels(root)), source.left_out).paragraphs(
-        root
-    )
+    meaning = partial(_meaning, _around_main(root), _hidden_labels(root))
+    return Walker(meaning, _styling, source.left_out).paragraphs(root)
 
 
 def _around_main(root: Element) -> set[Element]:
@@ -102,7 +113,7 @@ def _meaning(around_main: set[Element], hidden: set[str], element: Element) -> M
     meaning = _MEANINGS.get(name, Special.INLINE)
     if meaning == "" or name == "body":
         return meaning
-    labels = " ".join(element.get(key, "") for key in ("class", "id", "role", "epub:type")).split()
+    labels = _labels(element)
     if (
         element.get("hidden") is not None
         or _INVISIBLE.search(element.get("style", ""))
@@ -113,6 +124,18 @@ def _meaning(around_main: set[Element], hidden: set[str], element: Element) -> M
         return Omission.BOILERPLATE
     if name == "sup" and (element.find(".//a") is not None or _NOTE_MARK.fullmatch(element.text or "")):
         return Omission.NOTES
-    kinds = (label.lower().removeprefix("doc-").rstrip("0123456789") for label in labels)
-    reasons = (_BY_LABEL.get(kind) for kind in kinds if meaning is not Role.HEADING)
+    reasons = (_BY_LABEL.get(_kind(label)) for label in labels if meaning is not Role.HEADING)
     return next(filter(None, reasons), meaning)
+
+
+def _styling(element: Element) -> Styling:
+    kinds = (_ASIDES_BY_LABEL.get(_kind(label)) for label in _labels(element))
+    return Styling(next(filter(None, kinds), None))
+
+
+def _labels(element: Element) -> list[str]:
+    return " ".join(element.get(key, "") for key in ("class", "id", "role", "epub:type")).split()
+
+
+def _kind(label: str) -> str:
+    return label.lower().removeprefix("doc-").rstrip("0123456789")

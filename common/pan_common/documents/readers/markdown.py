@@ -9,7 +9,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from pan_common.documents import sizes
 from pan_common.documents.document import Omission
-from pan_common.documents.lines import Line, Paragraph, Role, lines_of
+from pan_common.documents.lines import Line, Paragraph, Role, Styling, lines_of
 from pan_common.documents.readers.html import html_paragraphs
 from pan_common.documents.readers.markup import prose_of_cell
 from pan_common.documents.readers.source import Source
@@ -55,7 +55,8 @@ def _paragraphs(source: Source, text: str) -> Iterator[Paragraph]:
             elif is_indented and is_code(words):
                 source.left_out.add(Omission.CODE, words)
             else:
-                yield Paragraph(words if _is_stanza(words) else words.replace("\n", " "), role)
+                styling = Styling(indented=bool(is_indented))
+                yield Paragraph(words if _is_stanza(words) else words.replace("\n", " "), role, styling)
 
 
 def _is_stanza(words: str) -> bool:

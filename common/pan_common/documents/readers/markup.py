@@ -9,7 +9,7 @@ from typing import TypeAlias
 from lxml import etree
 
 from pan_common.documents.document import LeftOut, Omission
-from pan_common.documents.lines import Paragraph, Role
+from pan_common.documents.lines import PLAIN, Paragraph, Role, Styling
 from pan_common.documents.shapes import LONGEST_HEADING, is_code
 
 Element: TypeAlias = etree._Element
@@ -58,6 +58,9 @@ def _without_stray_breaks(text: str) -> str:
 @dataclass
 class Walker:
     meaning: Callable[[Element], Meaning]
+    styling: Callable[[Element], Styling]
+    """Of an element that makes a paragraph. A plain one has that of the element around it."""
+
     left_out: LeftOut
     mixed_content: bool = True
     """Whether text stands between elements. In Word's it does not, and only an end tag ends a paragraph."""
@@ -65,11 +68,12 @@ class Walker:
     def paragraphs(self, root: Element, role: Role = Role.TEXT) -> list[Paragraph]:
         found: list[Paragraph] = []
         pieces: list[str] = []
+        stylings = [PLAIN]
 
         def end_paragraph(role: Role) -> None:
             text = _without_stray_breaks("".join(pieces))
             if text.strip() or not self.mixed_content:  # typists part paragraphs with empty ones
-                found.append(Paragraph(text, role))
+                found.append(Paragraph(text, role, stylings[-1]))
             pieces.clear()
 
         def add(text: str | None) -> None:
@@ -94,8 +98,11 @@ class Walker:
                         end_paragraph(role)
                     if isinstance(meaning, Role):
                         own = role if meaning is Role.TEXT or role is Role.QUOTATION else meaning
+                        styling = self.styling(element)
+                        stylings.append(stylings[-1] if styling == PLAIN else styling)
                         walk(element, own)
                         end_paragraph(own)
+                        stylings.pop()
                     else:
                         found.extend(self._set_apart(element, meaning, role))
                 add(element.tail)

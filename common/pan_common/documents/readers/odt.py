@@ -1,5 +1,6 @@
 """OpenDocument text, with all changes accepted."""
 
+import re
 from functools import partial
 
 from pan_common.documents.document import Omission
@@ -29,6 +30,8 @@ _MEANINGS: dict[str, Meaning] = {
     ),
 }
 _MANIFEST = "META-INF/manifest.xml"
+_CLEAR_INDENT = {"pt": 20, "mm": 7, "cm": 0.7, "in": 0.28}
+_LENGTH = re.compile(rf"(\d*\.?\d+)({'|'.join(_CLEAR_INDENT)})")
 
 
 def read(source: Source) -> list[Line]:
@@ -45,7 +48,11 @@ def read(source: Source) -> list[Line]:
     styles = Styles(
         {attribute(style, "name"): _style(style) for part in parts for style in part.iter("{*}style")}
     )
-    walker = Walker(partial(_meaning, styles), source.left_out)
+    walker = Walker(
+        partial(_meaning, styles),
+        lambda paragraph: styles.styling(attribute(paragraph, "style-name")),
+        source.left_out,
+    )
     for margins in parts[0].iter("{*}master-styles"):
         walker.leave_out(margins, Omission.MARGINS)
     return lines_of(walker.paragraphs(body), 0)
@@ -54,8 +61,12 @@ def read(source: Source) -> list[Line]:
 def _style(element: Element) -> Style:
     display = attribute(element.find("{*}text-properties"), "display")
     name = (attribute(element, "name") or "").replace("_20_", " ")
+    margin = _LENGTH.fullmatch(attribute(element.find("{*}paragraph-properties"), "margin-left") or "")
     return Style(
-        name, attribute(element, "parent-style-name"), None if display is None else display == "none"
+        name,
+        attribute(element, "parent-style-name"),
+        None if display is None else display == "none",
+        float(margin[1]) >= _CLEAR_INDENT[margin[2]] if margin else None,
     )
 
 

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 from statistics import median, median_low
 
 from pan_common.documents.document import LeftOut, Omission
 from pan_common.documents.lines import Line, Role
-from pan_common.documents.shapes import ends_sentence, names_references
+from pan_common.documents.shapes import ends_sentence, is_numbered_heading, names_references
 
 Page = Sequence[Line]
 
@@ -32,20 +32,50 @@ def body_lines(pages: Sequence[Page], left_out: LeftOut) -> list[Line]:
         left_out.add(reason, " ".join(line.text for line in set(of) - set(kept)))
         return kept
 
-    pages = [_with_drop_caps_joined(page, body_size) for page in pages if page]
+    pages = [_with_drop_caps_joined(page, body_size) for page in pages]
+    whole, numbers = pages, [number for number, page in enumerate(pages, 1) if page]
+    pages = list(filter(None, pages))
     for rule in (partial(_without_stamps, body_size), _without_heads):
-        cleaned = (keep(kept, page, Omission.MARGINS) for kept, page in zip(rule(pages), pages, strict=True))
+        cleaned = [keep(kept, page, Omission.MARGINS) for kept, page in zip(rule(pages), pages, strict=True)]
+        numbers = list(compress(numbers, cleaned))
         if not (pages := list(filter(None, cleaned))):
             return []
+    headings = _headings_taken_off([whole[number - 1] for number in numbers], pages, body_size)
+    above = dict(zip(numbers, headings, strict=True))
+    columns = ((n, column) for n, page in zip(numbers, pages, strict=True) for column in _columns(page))
     lines = []
-    for number, column in enumerate(column for page in pages for column in _columns(page)):
+    for index, (number, column) in enumerate(columns):
         edge = min(line.left for line in column)
         for line in keep(_without_footnotes(column, body_size), column, Omission.NOTES):
             role = Role.HEADING if line.size >= 1.25 * body_size else Role.TEXT
             lines.append(
-                replace(line, left=line.left - edge, right=line.right - edge, column=number, role=role)
+                replace(
+                    line,
+                    left=line.left - edge,
+                    right=line.right - edge,
+                    column=index,
+                    role=role,
+                    page=number,
+                    heading_above=above.pop(number, ""),
+                )
             )
     return lines
+
+
+def _headings_taken_off(whole: Sequence[Page], bodies: Sequence[Page], body_size: float) -> Iterator[str]:
+    """A heading that opens a page stands as a running head does, but is larger or is there only once."""
+    tops = [min(line.top for line in body) for body in bodies]
+    heads = [[line for line in page if line.top < top] for page, top in zip(whole, tops, strict=True)]
+    texts = Counter(line.text for lines in heads for line in lines)
+    patterns = Counter(_pattern(line) for lines in heads for line in lines)
+
+    def is_heading(line: Line) -> bool:
+        if texts[line.text] > 1 or line.size < body_size or _PAGE_NUMBER.fullmatch(line.text):
+            return False
+        is_unique = patterns[_pattern(line)] == 1 and not line.text[-1].isdigit()
+        return is_unique or line.size > 1.1 * body_size or is_numbered_heading(line.text)
+
+    return (next((line.text for line in reversed(lines) if is_heading(line)), "") for lines in heads)
 
 
 def _with_drop_caps_joined(page: Page, body_size: float) -> Page:

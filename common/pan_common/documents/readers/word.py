@@ -8,7 +8,7 @@ import posixpath
 from functools import partial
 
 from pan_common.documents.document import Omission
-from pan_common.documents.lines import Line, Role, lines_of
+from pan_common.documents.lines import Line, Role, Styling, lines_of
 from pan_common.documents.readers.markup import Element, Meaning, Special, Walker, attribute, local_name
 from pan_common.documents.readers.package import Package, linked_name
 from pan_common.documents.readers.source import Source
@@ -31,6 +31,7 @@ _OTHER_PARTS = {
     **dict.fromkeys(("footnotes", "endnotes", "comments"), Omission.NOTES),
     **dict.fromkeys(("header", "footer"), Omission.MARGINS),
 }
+_CLEAR_INDENT = 400  # twentieths of a point
 
 
 def read(source: Source) -> list[Line]:
@@ -40,7 +41,9 @@ def read(source: Source) -> list[Line]:
     if local_name(document) != "document":
         raise source.damaged("it holds no Word document")
     styles = _styles([package.xml(name) for kind, name in links if kind == "styles"])
-    walker = Walker(partial(_meaning, styles), source.left_out, mixed_content=False)
+    walker = Walker(
+        partial(_meaning, styles), partial(_styling, styles), source.left_out, mixed_content=False
+    )
     for kind, name in links:
         if kind in _OTHER_PARTS:
             walker.leave_out(package.xml(name), _OTHER_PARTS[kind])
@@ -66,6 +69,7 @@ def _styles(parts: list[Element]) -> Styles:
                 _value(style, "{*}name") or "",
                 _value(style, "{*}basedOn"),
                 _switch(style, "{*}rPr/{*}vanish"),
+                _is_indented(style),
             )
             for part in parts
             for style in part.findall("{*}style")
@@ -106,6 +110,20 @@ def _paragraph_meaning(styles: Styles, paragraph: Element) -> Meaning:
     ):
         return Special.INLINE  # it runs on into the next paragraph
     return Role.TEXT if paragraph.find("{*}pPr/{*}numPr") is None else Role.LIST_ITEM
+
+
+def _styling(styles: Styles, paragraph: Element) -> Styling:
+    styling, indented = styles.styling(_value(paragraph, "{*}pPr/{*}pStyle")), _is_indented(paragraph)
+    return styling if indented is None else Styling(styling.aside, indented)
+
+
+def _is_indented(element: Element) -> bool | None:
+    """None where it is not set."""
+    indents = element.find("{*}pPr/{*}ind")
+    left = attribute(indents, "left") or attribute(indents, "start")
+    if left is None:
+        return None
+    return left.isdecimal() and float(left) >= _CLEAR_INDENT and attribute(indents, "hanging") is None
 
 
 def _value(element: Element, path: str) -> str | None:

@@ -1,0 +1,1 @@
+"""Where each paragraph stands, and whether it is an aside. No rule here changes the paragraphs."""
