@@ -56,7 +56,7 @@ def attributions(texts, candidates, habits=0, closed=False):
             left_out.append(
                 LeftOut(f"{author}/{number}.txt", 2_000 * (number + 1), author, choice, named, None)
             )
-    self_test, found = SelfTest(tuple(left_out)), []
+    self_test, found = SelfTest(tuple(left_out), not closed), []
     for number in range(texts):
         scores = random.normal(0, 1, candidates + (not closed))
         scores[random.integers(len(scores))] += random.uniform(2, 8) + np.log(candidates)

@@ -11,6 +11,7 @@ from pan_common.artifacts.weights import arrays_of
 from pan_common.runtime.keras_backend import keras
 from pan_verify import LimitError, UsageError
 from pan_verify.casework.exhibits import Exhibits
+from pan_verify.collection_results import PRIOR_OF_NONE
 from pan_verify.networks.contrastive.collections.network import build_head
 from pan_verify.networks.contrastive.collections.scoring import MEASURES, Head, Measures
 from pan_verify.verifier import load_for_collections
@@ -52,7 +53,7 @@ def figures(attribution):
 def test_the_readmes_case_names_one_voice_and_no_outsider(verifier, voices):
     camping, harbour = verifier.attribute(texts_in(CASE / "questioned"), voices, habits=8)
     assert (camping.name, camping.author, harbour.author) == ("camping.txt", "chatty", None)
-    assert harbour.none > 0.5
+    assert harbour.none > PRIOR_OF_NONE
     assert (camping.self_test.first_choices_right, len(camping.self_test.texts)) == (6, 6)
     assert len(camping.habits) == 8 and sum(habit.weight for habit in camping.habits) > 0
     assert not {"tent", "camping", "bread"} & {habit.text for habit in camping.habits}
@@ -81,11 +82,11 @@ def test_order_and_company_move_no_answer(verifier, seed):
 
 def test_the_most_prolific_candidate_does_not_win_for_that(verifier):
     known, questioned = writers(6, works=1)
-    chance = random.Random(1)
+    chance, alike = random.Random(1), first_choices(verifier.attribute(strangers(30), known)).count("w0")
     known["w0"] = [by(0, chance) for _ in range(60)]
     assert first_choices(verifier.attribute(questioned, known, closed=True)) == list(known)
     outsiders = verifier.attribute(strangers(30), known)
-    assert first_choices(outsiders).count("w0") <= 10
+    assert first_choices(outsiders).count("w0") <= alike + 1
     assert sum(text.author is not None for text in outsiders) <= 4
 
 

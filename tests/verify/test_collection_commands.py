@@ -13,9 +13,9 @@ import pytest
 from attribution_folders import AUTHORS, write_collection
 from essays import save_docx, save_zip
 from pan_common.documents.finding import Finder
+from pan_common.documents.writer_folders import find_writers
 from pan_verify.casework import sizes
 from pan_verify.cli import main
-from pan_verify.data.candidate_folders import find_candidates
 from writers import by, strangers, write_author_folders, write_folder
 
 MODEL = "fast"
@@ -76,14 +76,14 @@ WRITERS = [f"Writer {number}" for number in range(4)]
 )
 def test_candidates_are_subfolders_or_files(tmp_path, files, expected):
     shutil.unpack_archive(save_zip(tmp_path / "a.zip", dict.fromkeys(files, "")), tmp_path / "known")
-    found = find_candidates(Finder(), tmp_path / "known", set())
+    found = find_writers(Finder(), tmp_path / "known", set(), "--candidates")
     assert {author: len(own) for author, own in found.items()} == expected
 
 
 def test_an_archives_one_folder_is_no_candidate(tmp_path):
     with Finder() as finder:
         archive = save_zip(tmp_path / "a.zip", {"wrap/a.txt": "", "wrap/b.txt": ""})
-        assert list(find_candidates(finder, archive, set())) == ["a", "b"]
+        assert list(find_writers(finder, archive, set(), "--candidates")) == ["a", "b"]
 
 
 def test_attribute_answers_and_a_second_run_passes_over_its_output(command, case):

@@ -1,6 +1,6 @@
 """The pan-verify command line. Each command imports its module when it runs, to keep --help quick."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Sequence
 
 from pan_common.cli.flags import (
@@ -10,6 +10,7 @@ from pan_common.cli.flags import (
     add_encoding_flag,
     add_json_flag,
     add_reading_flags,
+    add_reference_flag,
     add_report_flag,
     count,
     path,
@@ -146,7 +147,7 @@ def _add_attribute(parser: Parser) -> None:
         "--candidates", type=path, metavar="DIR", help="a folder with a subfolder, or a file, for each writer"
     )
     add("--closed", action="store_true", help="the writer is certainly among the candidates")
-    _add_reference_flag(command)
+    add_reference_flag(command)
     add_encoding_flag(command, "the text files")
     add_json_flag(command)
     add_csv_flag(command, "the probabilities")
@@ -169,15 +170,6 @@ def _add_group(parser: Parser) -> None:
     parser.add_model_flags(command)
 
 
-def _add_reference_flag(command: ArgumentParser) -> None:
-    command.add_argument(
-        "--reference",
-        type=path,
-        metavar="DIR",
-        help="ten or more documents of the same kind by other people, to judge against",
-    )
-
-
 def build_parser() -> Parser:
     parser = Parser(
         "pan-verify",
@@ -185,7 +177,7 @@ def build_parser() -> Parser:
         "pan_verify",
         _predict,
     )
-    _add_reference_flag(parser.top)
+    add_reference_flag(parser.top)
     add_encoding_flag(parser.top, "the reference's text files")
     add_encoding_flag(parser.add_train(_train), _IN_AUTHOR_FOLDERS)
 
@@ -223,7 +215,7 @@ def build_parser() -> Parser:
         metavar="FILE",
         help="more by the known author",
     )
-    _add_reference_flag(compare)
+    add_reference_flag(compare)
     add_reading_flags(compare)
     add_json_flag(compare)
     add_report_flag(compare)

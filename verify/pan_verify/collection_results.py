@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 PRIOR_OF_NONE = 1 / 3
 """Before a text is read. The candidates share the rest equally."""
 
-NAMED_FROM = 0.9
+NAMED_FROM = 0.8
 """The probability at which a candidate is named."""
 
 TREE_TOP = 16.0

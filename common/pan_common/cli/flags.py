@@ -34,6 +34,15 @@ def add_report_flag(command: argparse.ArgumentParser) -> None:
     command.add_argument("--report", type=path, metavar="FILE.html", help="also write a self-contained page")
 
 
+def add_reference_flag(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--reference",
+        type=path,
+        metavar="DIR",
+        help="ten or more documents of the same kind by other people, to judge against",
+    )
+
+
 def add_csv_flag(command: argparse.ArgumentParser, of_what: str) -> None:
     command.add_argument("--csv", type=path, metavar="FILE", help=f"also write {of_what} for a spreadsheet")
 

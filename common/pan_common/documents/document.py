@@ -36,6 +36,7 @@ class Aside(StrEnum):
     CAPTION = "caption"
     FORMULA = "formula"
     HEADING = "heading"
+    OTHER_LANGUAGE = "other language"
 
 
 class Place(NamedTuple):

@@ -20,8 +20,10 @@ from pan_verify.networks.contrastive.collections.model import Collections
 
 _MOST_LINKS = 1000
 # One merge settles several pairs, and a text's likeliest partner is likelier than a pair at random. So
-# branches join a little before the mean pair across them has even odds, but never on less than weak support.
-_LENIENCY, _LEAST_LOG_RATIO = 1.5, float(np.log(2))
+# where most texts have a partner, branches join before the mean pair across them has even odds. Among
+# strangers they join later, and never on less than weak support.
+_PARTNERS, _LENIENCIES = (0.3, 1.0), (-1.0, 2.0)  # that a text is expected to have; log odds
+_LEAST_LOG_RATIO = float(np.log(2))
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,8 @@ def _cut(merges: Sequence[Merge], judged: Sequence[_Judged], authors: int | None
     sizes, heights = [len(own.places) for own in judged], [merge.height for merge in merges]
     if authors is None:
         prior = np.average([own.prior for own in judged], weights=sizes) if judged else 0
-        cut = TREE_TOP - max(-float(prior) - _LENIENCY, _LEAST_LOG_RATIO)
+        leniency = np.interp(expit(prior) * (max(sizes, default=1) - 1), _PARTNERS, _LENIENCIES)
+        cut = TREE_TOP - max(-float(prior + leniency), _LEAST_LOG_RATIO)
         return cut, int(np.searchsorted(heights, cut, "right"))
     if not len(sizes) <= authors <= sum(sizes):
         languages = f", in {len(sizes)} languages that cannot be joined" if len(sizes) > authors else ""

@@ -10,6 +10,7 @@ from pan_common.cli.outputs import check_inputs_are_spared, check_outputs
 from pan_common.documents.collection import TextCollection, read_collection
 from pan_common.documents.finding import Finder, Found, count_documents
 from pan_common.documents.formats import has_known_format
+from pan_common.documents.writer_folders import find_writers
 from pan_common.io.errors import UsageError
 from pan_common.io.files import write_atomically
 from pan_common.io.inputs import some_of
@@ -18,7 +19,6 @@ from pan_verify.casework import sizes
 from pan_verify.collection_results import Attribution
 from pan_verify.commands import attribute_output
 from pan_verify.commands.many_texts import DOCUMENTS, check_count, exit_status, find_texts, joined_limits
-from pan_verify.data.candidate_folders import find_candidates
 
 Candidates = Mapping[str, Sequence[Found]]
 
@@ -50,11 +50,12 @@ def run(
         check_inputs_are_spared(inputs, table, report)
 
         # Only now, so that a refusal does not wait for SciPy.
-        from pan_verify.commands.reference import read_reference
+        from pan_common.cli.reference import read_reference
+        from pan_verify.data.cleaning import clean
         from pan_verify.verifier import load_for_collections
 
         verifier = load_for_collections(model, runtime)
-        reference = read_reference(reference_folder, encoding)
+        reference = read_reference(reference_folder, encoding, clean)
         read = read_collection([*questioned, *known], encoding, sizes.MOST_CHARACTERS)
     if not (texts := _texts_of(questioned, read)):
         raise UsageError("none of the questioned files could be read")
@@ -93,7 +94,7 @@ def _find_known(
     """A questioned file is no known text, and a folder of them no candidate."""
     asked = {file.identity for file in questioned}
     candidates, taken_from = {}, []
-    for author, files in find_candidates(finder, folder, asked).items():
+    for author, files in find_writers(finder, folder, asked, "--candidates").items():
         own = [file for file in files if file.identity not in asked]
         if len(own) < len(files):
             taken_from.append(author)

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from pan_common.batch.workspace import open_workspace, writing_to
+from pan_common.cli.reference import read_reference
 from pan_common.io import limits
 from pan_common.io.errors import LimitError, UsageError
 from pan_common.io.inputs import Fault, FaultError, log_faults, open_input, some_of
@@ -13,13 +14,13 @@ from pan_common.io.progress import progress
 from pan_common.process import one_blas_thread
 from pan_verify.casework import sizes
 from pan_verify.collection_results import Attribution
-from pan_verify.commands.reference import read_reference
 from pan_verify.data.attribution_problems import (
     NONE_OF_THEM,
     AttributionProblem,
     answers_as_json,
     find_attribution_problems,
 )
+from pan_verify.data.cleaning import clean
 from pan_verify.verifier import load_for_collections
 
 Attribute = Callable[[Mapping[str, str], Mapping[str, Mapping[str, str]]], Sequence[Attribution]]
@@ -41,7 +42,7 @@ def run(
 ) -> int:
     with open_input(source) as opened:
         problems, faults = find_attribution_problems(opened, encoding)
-        reference = read_reference(reference_folder, encoding)
+        reference = read_reference(reference_folder, encoding, clean)
         targets = [Path(problem.answers_name) for problem in problems]
         with open_workspace(output, targets, len(problems) * _BYTES_PER_PROBLEM) as workspace:
             attribute = partial(

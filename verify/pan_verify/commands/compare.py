@@ -6,10 +6,11 @@ from pathlib import Path
 
 from pan_common.cli.documents import account_lines, read_documents
 from pan_common.cli.outputs import check_inputs_are_spared
+from pan_common.cli.reference import read_reference
 from pan_common.io.display import CAUTION, NOT_PROOF, probability, wrapped
 from pan_common.reports.page import check_report_path
 from pan_verify.casework.comparison import Comparison, compare
-from pan_verify.commands.reference import read_reference
+from pan_verify.data.cleaning import clean
 from pan_verify.reports.comparison import write_report
 from pan_verify.verifier import Verifier
 
@@ -27,7 +28,7 @@ def run(
     check_report_path(report)
     check_inputs_are_spared(paths, report)
     *documents, questioned = read_documents(paths, encoding)
-    reference = read_reference(reference_folder, encoding)
+    reference = read_reference(reference_folder, encoding, clean)
     verifier = Verifier.load(model, runtime)
     comparison = compare(verifier, documents, questioned, reference)
     print(json.dumps(_as_json(comparison, verifier.name)) if as_json else "\n".join(_as_lines(comparison)))

@@ -12,10 +12,11 @@ from pan_common.batch.runs import start_run
 from pan_common.batch.tasks import System, Task
 from pan_common.batch.workspace import open_workspace
 from pan_common.cli.flags import check_default_input
+from pan_common.cli.reference import read_reference
 from pan_common.embedding.reference import Reference
 from pan_common.io.inputs import open_input
 from pan_verify.casework.limits import limits_in_words
-from pan_verify.commands.reference import read_reference
+from pan_verify.data.cleaning import clean
 from pan_verify.data.discovery import find_problems
 from pan_verify.data.pair_lines import ProblemId
 from pan_verify.data.problems import Problem
@@ -108,7 +109,7 @@ def run(
     check_default_input(source)
     with open_input(source) as opened:
         problems = find_problems(opened)
-        system = verification(read_reference(reference_folder, encoding))
+        system = verification(read_reference(reference_folder, encoding, clean))
         with (
             open_workspace(
                 output, [Path(problems.answers_name)], len(problems) * BYTES_PER_PAIR

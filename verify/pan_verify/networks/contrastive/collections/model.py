@@ -18,6 +18,7 @@ from pan_verify.networks.contrastive.collections.scoring import ATTRIBUTION, GRO
 from pan_verify.networks.contrastive.collections.spaces import familiarity_of, likeness_of, own_space
 
 _PAIRS_AT_ONCE = 20_000
+_ALWAYS_REMOVED = 1.5  # of an excess in log ratios, since a narrow kind of text can pass for a familiar one
 _SAMPLE = 60  # texts, to tell a collection's kind by
 
 
@@ -57,7 +58,8 @@ class Collections:
             block = np.triu(head.log_ratios(crowd.measures(rows[:, None], places[later])), 1)
             ratios[own, later] += block
             ratios[later, own] += block.T
-        if excess := (1 - familiarity) * excess_over_strangers(ratios[np.ix_(crowd.sample, crowd.sample)]):
+        excess = excess_over_strangers(ratios[np.ix_(crowd.sample, crowd.sample)])
+        if excess := max((1 - familiarity) * excess, min(excess, _ALWAYS_REMOVED)):
             ratios -= np.float16(excess)
             np.fill_diagonal(ratios, 0)
         return ratios

@@ -1,4 +1,4 @@
-"""Candidates as people keep them: a folder with a subfolder, or a file, for each writer."""
+"""Known writers as people keep them: a folder with a subfolder, or a file, for each."""
 
 import logging
 import unicodedata
@@ -14,14 +14,14 @@ from pan_common.io.inputs import MAX_FOLDER_DEPTH
 log = logging.getLogger(__name__)
 
 
-def find_candidates(finder: Finder, path: Path, questioned: Collection[str]) -> dict[str, list[Found]]:
+def find_writers(
+    finder: Finder, path: Path, questioned: Collection[str], flag: str
+) -> dict[str, list[Found]]:
     """Each writer's files. `questioned` are the identities of files that lie there for another reason."""
     root = finder.open(path)
     if not root.path.is_dir():
-        raise UsageError(
-            f"--candidates {path} is one file. Name a folder with a subfolder or a file for each."
-        )
-    folders, files = _entries(finder, root, questioned, is_archive(path))
+        raise UsageError(f"{flag} {path} is one file. Name a folder with a subfolder or a file for each.")
+    folders, files = _entries(finder, root, questioned, is_archive(path), flag)
     candidates: dict[str, list[Found]] = {}
     for folder in folders:
         candidates.setdefault(_name(folder.path.name), []).extend(finder.walk(folder))
@@ -36,7 +36,7 @@ def find_candidates(finder: Finder, path: Path, questioned: Collection[str]) -> 
 
 
 def _entries(
-    finder: Finder, folder: Found, questioned: Collection[str], is_packed: bool
+    finder: Finder, folder: Found, questioned: Collection[str], is_packed: bool, flag: str
 ) -> tuple[list[Found], list[Found]]:
     """Passes through a folder that only wraps the real one."""
     for depth in range(MAX_FOLDER_DEPTH + 1):
@@ -51,7 +51,7 @@ def _entries(
         if not is_from_packing and not finder.entries(inner)[0]:
             log.warning(
                 f"{inner.name} is taken as the only candidate. If each of its files is by another writer, "
-                "give that folder to --candidates."
+                f"give that folder to {flag}."
             )
             break
         log.info("taking the candidates from %s", inner.name)

@@ -1,5 +1,6 @@
 """Reads --reference."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from pan_common.documents.folders import files_in, read_each
@@ -8,10 +9,9 @@ from pan_common.embedding.reference import FEWEST_TEXTS, MOST_TEXTS, Reference
 from pan_common.io import limits
 from pan_common.io.errors import LimitError, UsageError
 from pan_common.io.inputs import open_input
-from pan_verify.data.cleaning import clean
 
 
-def read_reference(path: Path | None, encoding: str) -> Reference | None:
+def read_reference(path: Path | None, encoding: str, clean: Callable[[str], str]) -> Reference | None:
     if path is None:
         return None
     source = f"The reference {path}"
