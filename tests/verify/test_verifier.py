@@ -95,15 +95,16 @@ def test_removing_the_top_habits_moves_the_score_their_way_beyond_chance(verifie
     habits = [h for h in verifier.habits(WALKING, text, top=5000) if h.rates[1]]
 
     def score_without(ranked):
-        """Whole words go, since the stumps of words would be new evidence."""
-        gone = set()
+        """Whole words go, since the stumps of words would be new evidence. Every ranking takes as much."""
+        left = list(re.finditer(r"\S+", uniform(text)))
         for habit in ranked:
-            if len(gone) >= len(text) // 12:
-                break
-            gone |= {at for start, end in occurrences(habit, text) for at in range(start, end)}
-        left = [
-            word[0] for word in re.finditer(r"\S+", uniform(text)) if gone.isdisjoint(range(*word.span()))
-        ]
+            gone = {at for start, end in occurrences(habit, text) for at in range(start, end)}
+            rest = [word for word in left if gone.isdisjoint(range(*word.span()))]
+            if (spare := sum(len(word[0]) + 1 for word in rest) - 0.87 * len(text)) >= 0:
+                left = rest
+                if spare < 20:
+                    break
+        left = [word[0] for word in left]
         return logit(probabilities(verifier, [(WALKING, " ".join(left))])[0])
 
     # Chance draws from all of the text's words: those that are shown are a few, and all of them matter.

@@ -15,6 +15,7 @@ from pan_verify.networks.contrastive.collections.scoring import Head
 from pan_verify.networks.contrastive.collections.spaces import own_space
 
 _PAIRS_AT_ONCE = 10_000
+_FEWEST_USES = 3  # of a habit that is shown; one or two are an accident
 _ABSENT_SHARE = 10  # one candidate in so many is taken away at a time
 _NAMED_FROM = 30_000  # characters of a candidate's, in which their habits' wordings are looked for
 
@@ -100,12 +101,12 @@ class Candidates:
             self._wordings[candidate] = vocabulary.topic_free(" ".join(self._known[candidate])[:_NAMED_FROM])
         names = vocabulary.topic_free(text) | self._wordings[pair[0]] | self._wordings[pair[1]]
         columns = np.array(list(names), int)
-        rates = np.array(
-            [own.rates(len(vocabulary))[columns] for own in (tally, *(self._joined[n] for n in pair))]
-        )
+        tallies = tally, *(self._joined[n] for n in pair)
+        rates = np.array([own.rates(len(vocabulary))[columns] for own in tallies])
+        is_habit = np.rint([own.length / 1000 for own in tallies] @ rates) >= _FEWEST_USES
         # The reader sees rates, so a habit is shown only if they bear its weight out.
         gaps = np.abs(np.sqrt(rates[1:]) - np.sqrt(rates[0]))
-        shown = np.flatnonzero(np.sign(gaps[1] - gaps[0]) == np.sign(terms[columns]))
+        shown = np.flatnonzero(is_habit & (np.sign(gaps[1] - gaps[0]) == np.sign(terms[columns])))
         shown = shown[np.argsort(-np.abs(terms[columns[shown]]), kind="stable")[:top]]
         return [
             Contrast(*names[columns[n]], float(terms[columns[n]]), tuple(rates[:, n].tolist())) for n in shown
