@@ -48,7 +48,7 @@ class TextCollection:
 def read_collection(files: Sequence[Found], encoding: str, most_characters: int) -> TextCollection:
     """An unreadable file is named and left out."""
     collection, characters = TextCollection(), 0
-    with closing(documents_or_causes(files, encoding, "reading")) as documents:
+    with closing(documents_or_causes(files, encoding, "reading", with_structure=False)) as documents:
         for number, (file, document) in enumerate(documents, 1):
             if isinstance(document, str):
                 collection.unreadable[file.name] = document
@@ -67,10 +67,10 @@ def read_collection(files: Sequence[Found], encoding: str, most_characters: int)
 
 
 def documents_or_causes(
-    files: Sequence[Found], encoding: str, label: str
+    files: Sequence[Found], encoding: str, label: str, with_structure: bool = True
 ) -> Generator[tuple[Found, Document | str], None, None]:
     """One at a time, with a progress bar. The cause of an unreadable file has been logged."""
-    with document_reader(encoding) as read:
+    with document_reader(encoding, with_structure) as read:
         for file in progress(files, len(files), label, "files"):
             document = _document_or_cause(file, read)
             if isinstance(document, str):

@@ -88,7 +88,7 @@ class Document:
 
     asides: list[Aside | None] = field(default_factory=list)
     places: list[Place] = field(default_factory=list)
-    """Both have an entry for each paragraph, or are empty where the document comes from no file."""
+    """Both have an entry for each paragraph, or are empty if the structure was not read."""
 
     @property
     def text(self) -> str:

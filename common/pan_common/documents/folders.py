@@ -24,7 +24,7 @@ def files_in(folder: Path, depth: int = MAX_FOLDER_DEPTH) -> list[Path]:
 
 def read_each(files: Sequence[Path], root: Path, encoding: str) -> Iterator[Document]:
     """Each is named by its path from `root`. An unreadable file is named and left out."""
-    with document_reader(encoding) as read:
+    with document_reader(encoding, with_structure=False) as read:
         for file in progress(files, len(files), f"reading {root.name}", "files"):
             try:
                 yield replace(read(file), name=file.relative_to(root).as_posix())

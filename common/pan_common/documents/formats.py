@@ -54,7 +54,7 @@ def reader_of(path: Path) -> str:
     return READERS[suffix]
 
 
-def read_here(path: Path, encoding: str) -> Document:
+def read_here(path: Path, encoding: str, with_structure: bool = True) -> Document:
     """In this process, with no limit on time."""
     source, reader = Source(path, encoding), reader_of(path)
     read = import_module(f"pan_common.documents.readers.{reader}").read
@@ -75,6 +75,8 @@ def read_here(path: Path, encoding: str) -> Document:
         raise UsageError(
             f"{path} has no prose" + (f". Left out: {source.left_out}." if source.left_out else "")
         )
+    if not with_structure:
+        return Document(path.name, paragraphs, source.left_out, disguised_words)
     sections = sections_of(blocks, kept)
     asides, places = asides_of(kept, sections), places_of(kept, sections)
     return Document(path.name, paragraphs, source.left_out, disguised_words, asides, places)

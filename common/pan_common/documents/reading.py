@@ -26,17 +26,17 @@ def read_document(path: Path, encoding: str = "utf-8") -> Document:
 
 
 @contextmanager
-def document_reader(encoding: str) -> Iterator[Callable[[Path], Document]]:
+def document_reader(encoding: str, with_structure: bool = True) -> Iterator[Callable[[Path], Document]]:
     """`read_document` for many files, which share one process: starting it costs more than most files do."""
     with closing(ParserProcess(_PARSE)) as parser:
-        yield partial(_read_with, parser, encoding)
+        yield partial(_read_with, parser, encoding, with_structure)
 
 
-def _read_with(parser: ParserProcess, encoding: str, path: Path) -> Document:
+def _read_with(parser: ParserProcess, encoding: str, with_structure: bool, path: Path) -> Document:
     if reader_of(existing(path)) == "text":
-        return _read(path, encoding)
+        return _read(path, encoding, with_structure)
     try:
-        answer = parser.ask([str(path), encoding], sizes.MAX_SECONDS)
+        answer = parser.ask([str(path), encoding, with_structure], sizes.MAX_SECONDS)
     except TimeoutError as error:
         raise UsageError(
             f"{path}: reading it takes more than the limit of {sizes.MAX_SECONDS} seconds"
@@ -48,9 +48,9 @@ def _read_with(parser: ParserProcess, encoding: str, path: Path) -> Document:
     return msgspec.convert(answer, Document)
 
 
-def _read(path: Path, encoding: str) -> Document:
+def _read(path: Path, encoding: str, with_structure: bool) -> Document:
     try:
-        return read_here(path, encoding)
+        return read_here(path, encoding, with_structure)
     except PanError as error:
         raise UsageError(str(error)) from error
     except OSError as error:
@@ -61,8 +61,8 @@ def _serve() -> None:
     serve(_answer)
 
 
-def _answer(path: str, encoding: str) -> object:
+def _answer(path: str, encoding: str, with_structure: bool) -> object:
     try:
-        return msgspec.to_builtins(_read(Path(path), encoding))
+        return msgspec.to_builtins(_read(Path(path), encoding, with_structure))
     except UsageError as error:
         return str(error)

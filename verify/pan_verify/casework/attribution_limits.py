@@ -25,7 +25,7 @@ def of_text(text: Exhibit) -> dict[str, str]:
     if len(text.text) < SHORTEST_PASSAGE:
         found["too_short"] = f"It has {length} to compare, too few to judge."
     elif len(text.text) < SHORT_TEXT:
-        found["short"] = f"It has fewer than {SHORT_TEXT:,} characters. Errors are commoner in short texts."
+        found["short"] = f"Errors are commoner in a text of fewer than {SHORT_TEXT:,} characters."
     if text.shared_with:
         found["shared_passages"] = (
             f"It shares passages with {some_of(text.shared_with)}. Copying and quoting are no evidence of "
