@@ -15,6 +15,7 @@ from recipes import edited_recipe, load_recipe
 
 SHIPPED = [(networks, name) for networks in (VERIFY, STYLE) for name in shipped_recipes(networks.package)]
 every_recipe = pytest.mark.parametrize(("networks", "name"), SHIPPED, ids=lambda x: getattr(x, "package", x))
+OPTIONAL = {"shortest_crop"}  # saved recipes lack them
 RELEASED = PINNED / "format-1/verify/profile"
 
 
@@ -26,7 +27,7 @@ def with_each_line_changed(networks, name, folder, change):
         if line.startswith("["):
             table = f"{line.strip('[]')}."
         elif " = " in line and not line.startswith(("#", "network")) and table != "kinds.":
-            key, value = line.partition(" #")[0].split(" = ")
+            key, value = line.partition(" #")[0].split(" = ", 1)
             if (changed := change(key, value)) is not None:
                 (folder / "mine.toml").write_text("\n".join([*lines[:number], changed, *lines[number + 1 :]]))
                 yield table, key, folder / "mine.toml"
@@ -51,7 +52,9 @@ def test_any_misspelt_or_missing_key_is_named(networks, name, tmp_path):
     for table, key, file in with_each_line_changed(networks, name, tmp_path, lambda k, v: f"{k}x = {v}"):
         with pytest.raises(UsageError, match=f"Unknown setting `{table}{key}x`; expected one of .*{key}"):
             networks.read_recipe(file)
-    for _, key, file in with_each_line_changed(networks, name, tmp_path, lambda k, v: ""):
+    for _, key, file in with_each_line_changed(
+        networks, name, tmp_path, lambda k, v: None if k in OPTIONAL else ""
+    ):
         with pytest.raises(UsageError, match=f"missing required field `{key}`"):
             networks.read_recipe(file)
 

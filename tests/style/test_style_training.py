@@ -82,7 +82,7 @@ def test_assembled_documents_keep_held_out_authors_apart_and_leave_out_bad_lines
     recipe = load_recipe("pan_style", "fast")
     recipe = replace(recipe, data=replace(recipe.data, assembled_documents=200))
     names = {False: set(), True: set()}
-    documents = choose_examples(recipe, read_corpus([tmp_path / "texts.jsonl"]))
+    documents = choose_examples(recipe, read_corpus([tmp_path / "texts.jsonl"])).general
     for document in documents:
         signed = [unit.split()[-1] for unit in document.units]
         assert list(document.changes) == [a != b for a, b in zip(signed, signed[1:], strict=False)]  # noqa: RUF007

@@ -16,7 +16,7 @@ from pan_style.data.training_corpus import Document
 T = TypeVar("T")
 
 Passage = list[str]
-"""Consecutive paragraphs of one text."""
+"""Consecutive units of one text."""
 
 _FEWEST_WORDS, _MOST_WORDS = 40, 150
 _FEWEST_UNITS, _MOST_UNITS = 5, 30
@@ -44,18 +44,17 @@ def assemble(
     stretches = min(writers + int(random.geometric(0.5)) - 1, count) if writers > 1 else 1
     order = list(range(writers))
     while len(order) < stretches:
-        order.append(_one_of([writer for writer in range(writers) if writer != order[-1]], random))
+        order.append(one_of([writer for writer in range(writers) if writer != order[-1]], random))
     cuts = np.sort(random.choice(np.arange(1, count), stretches - 1, replace=False))
     labels = np.repeat(order, np.diff([0, *cuts, count])).tolist()
     # A writer who leaps to another place or work teaches that a new topic is not a new author.
-    leap = _one_of([0.0, 0.0, 0.15, 1.0], random)
+    leap = one_of([0.0, 0.0, 0.15, 1.0], random)
     chosen = random.choice(len(authors), writers, replace=False)
     streams = [
-        _paragraph_stream(authors[index], labels.count(writer), leap, random)
-        for writer, index in enumerate(chosen)
+        in_stream(authors[index], labels.count(writer), leap, random) for writer, index in enumerate(chosen)
     ]
     units = [(unit, label + 1) for label in labels if (unit := next(streams[label], None))]
-    return _labelled(subset, units, held_out)
+    return labelled(subset, units, held_out)
 
 
 def in_sentences(document: Document, most_units: int) -> Document:
@@ -66,14 +65,19 @@ def in_sentences(document: Document, most_units: int) -> Document:
         for unit, a in zip(document.units, document.authors, strict=True)
         for s in sentences_of_assembled_documents(unit)
     ]
-    return _labelled(document.subset, units[:most_units], document.held_out)
+    return replace(labelled(document.subset, units[:most_units], document.held_out), cut_into_sentences=True)
 
 
 def retyped(document: Document, random: np.random.Generator) -> Document:
     """As if one editor had set all of it: tidy spaces, and one of the usual styles of quotes."""
-    style = _one_of(_QUOTE_STYLES, random)
+    style = quote_style(random)
     units = [style(_straight(" ".join(unit.split()))) for unit in document.units]
     return replace(document, units=units)
+
+
+def quote_style(random: np.random.Generator) -> Callable[[str], str]:
+    """For a text with straight quotes."""
+    return one_of(_QUOTE_STYLES, random)
 
 
 def _straight(text: str) -> str:
@@ -93,7 +97,7 @@ _QUOTE_STYLES: list[Callable[[str], str]] = [
 ]
 
 
-def _labelled(subset: str, units: Sequence[tuple[str, int]], held_out: bool) -> Document:
+def labelled(subset: str, units: Sequence[tuple[str, int]], held_out: bool) -> Document:
     texts, labels = zip(*units, strict=True)
     return Document(
         subset, texts, [int(a != b) for a, b in pairwise(labels)], labels, held_out, assembled=True
@@ -113,18 +117,16 @@ def _paragraphs(text: str, random: np.random.Generator) -> Passage:
     return paragraphs[:_MOST_UNITS]
 
 
-def _paragraph_stream(
-    passages: list[Passage], count: int, leap: float, random: np.random.Generator
-) -> Iterator[str]:
-    """An author's paragraphs, each once, and in their order except at a leap."""
+def in_stream(passages: list[Passage], count: int, leap: float, random: np.random.Generator) -> Iterator[str]:
+    """An author's units, each once, and in their order except at a leap."""
     unused = [list(passage) for passage in passages]
     while unused := [passage for passage in unused if passage]:
-        passage = _one_of(unused, random)
+        passage = one_of(unused, random)
         place = int(random.integers(len(passage) if leap else max(len(passage) - count, 0) + 1))
         yield passage.pop(place)
         while place < len(passage) and random.random() >= leap:
             yield passage.pop(place)
 
 
-def _one_of(options: Sequence[T], random: np.random.Generator) -> T:
+def one_of(options: Sequence[T], random: np.random.Generator) -> T:
     return options[int(random.integers(len(options)))]

@@ -23,6 +23,8 @@ class Document:
     held_out: bool
     assembled: bool = False
     task: str | None = None
+    cut_into_sentences: bool = False
+    """It was assembled from paragraphs first."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,11 @@ def read_corpus(paths: Sequence[Path]) -> Corpus:
         [labelled_documents(path) for path in paths if path not in text_files],
         [(path, read_author_texts(path)) for path in text_files],
     )
+
+
+def source_name(path: Path) -> str:
+    """What a recipe calls a file of texts: "fiction" is fiction-train.jsonl or fiction/train.jsonl."""
+    return path.absolute().parent.name if path.stem == "train" else path.stem.removesuffix("-train")
 
 
 def pan_documents(corpus: Corpus, most: int, held_out_share: float, seed: int) -> list[Document]:

@@ -61,6 +61,19 @@ class WithBert:
     learning_rate: Amount
 
 
+@dataclass(frozen=True)
+class Narrative:
+    """A second network, for stories that are read by sentence. It takes its other settings from the first."""
+
+    documents: dict[str, Size]
+    """How many to assemble from each of these files of texts. With none of them there is no such network."""
+
+    exclusive: list[str]
+    """Those of the files that the first network does not learn from."""
+
+    epochs: Amount
+
+
 @dataclass(frozen=True, kw_only=True)
 class DocumentRecipe(Recipe):
     encoder: EncoderSettings | None = None
@@ -68,6 +81,7 @@ class DocumentRecipe(Recipe):
     layers: Layers
     training: Training
     with_bert: WithBert | None = None
+    narrative: Narrative | None = None
 
     def __post_init__(self) -> None:
         if (self.encoder is None) != (self.with_bert is None):

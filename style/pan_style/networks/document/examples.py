@@ -1,30 +1,47 @@
 """The documents that `best` and `fast` learn from: PAN's, retyped copies of them, and assembled ones."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import repeat
 
 import numpy as np
 
 from pan_common.io.author_texts import AuthorText
 from pan_common.io.errors import UsageError
 from pan_common.training.splits import hash_fraction
-from pan_style.data.assembly import assemble, cut_passages, in_sentences, retyped
-from pan_style.data.training_corpus import Corpus, Document, pan_documents
+from pan_style.data.assembly import Passage, assemble, cut_passages, in_sentences, one_of, retyped
+from pan_style.data.layouts import LEVELS
+from pan_style.data.stories import assemble_story, cut_excerpts
+from pan_style.data.training_corpus import Corpus, Document, pan_documents, source_name
 from pan_style.networks.document.config import Data, DocumentRecipe
 from pan_style.networks.document.features import WINDOW
 
-Examples = list[Document]
-"""Each is at most one window long."""
+_FEWEST_SENTENCES = 6
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Each document is at most one window long."""
+
+    general: list[Document]
+    narrative: list[Document]
 
 
 def choose_examples(recipe: DocumentRecipe, corpus: Corpus) -> Examples:
+    stories = _stories(recipe, corpus)
+    is_usable = len({story.held_out for story in stories}) == 2
+    return Examples(_general(recipe, corpus), stories if is_usable else [])
+
+
+def _general(recipe: DocumentRecipe, corpus: Corpus) -> list[Document]:
     settings, random = recipe.data, np.random.default_rng(recipe.seed)
     documents = pan_documents(corpus, settings.most_documents, settings.held_out, recipe.seed)
     # Stray spaces and quote styles give forum authors away, but an edited document has neither.
     copied = [d for d in documents if not d.held_out and random.random() < settings.retyped_share]
     documents += [retyped(document, random) for document in copied]
     for path, texts in corpus.author_texts:
-        documents += _assembled(path.stem, texts, settings, recipe.seed, random)
+        if not (recipe.narrative and source_name(path) in recipe.narrative.exclusive):
+            documents += _assembled(path.stem, texts, settings, recipe.seed, random)
     if len({document.held_out for document in documents}) < 2:
         raise UsageError(
             f"{len(documents)} documents are too few to train on some and calibrate on the others."
@@ -36,16 +53,35 @@ def _assembled(
     subset: str, texts: Sequence[AuthorText], settings: Data, seed: int, random: np.random.Generator
 ) -> Iterator[Document]:
     passages = cut_passages(((text.author, text.text) for text in texts), settings.texts_per_author, random)
+    for authors, held_out in _casts(passages, settings.assembled_documents, settings, seed):
+        document = assemble(authors, subset, held_out, random)
+        if random.random() < settings.sentence_share:
+            document = in_sentences(document, WINDOW)
+        yield retyped(document, random)
+
+
+def _stories(recipe: DocumentRecipe, corpus: Corpus) -> list[Document]:
+    stories, random = [], np.random.default_rng([recipe.seed, 1])
+    for path, texts in corpus.author_texts:
+        if count := recipe.narrative and recipe.narrative.documents.get(source_name(path)):
+            excerpts = cut_excerpts(((text.author, text.text) for text in texts), random)
+            for authors, held_out in _casts(excerpts, count, recipe.data, recipe.seed):
+                length = one_of([WINDOW, WINDOW, int(random.integers(_FEWEST_SENTENCES, WINDOW))], random)
+                story = assemble_story(authors, length, f"{path.stem} by sentence", held_out, random)
+                stories.append(replace(story, task=one_of(LEVELS, random)))  # PAN 2026's folders are these
+    return stories
+
+
+def _casts(
+    passages: Mapping[str, list[Passage]], documents: int, settings: Data, seed: int
+) -> Iterator[tuple[list[list[Passage]], bool]]:
+    """For each document, the authors to choose among, and whether they are held out."""
     names = sorted(passages, key=lambda author: hash_fraction(author, seed))[: settings.most_authors or None]
     # These decide how often a lone author is wrongly split, so more are held out than of PAN's documents.
     border = round(len(names) * min(2 * settings.held_out, 0.5))
     for held_out, part in ((True, names[:border]), (False, names[border:])):
-        authors = [passages[name] for name in part]
-        for _ in range(round(settings.assembled_documents * len(part) / max(len(names), 1))):
-            document = assemble(authors, subset, held_out, random)
-            if random.random() < settings.sentence_share:
-                document = in_sentences(document, WINDOW)
-            yield retyped(document, random)
+        count = round(documents * len(part) / max(len(names), 1))
+        yield from repeat(([passages[name] for name in part], held_out), count)
 
 
 def _windows(document: Document) -> Iterator[Document]:

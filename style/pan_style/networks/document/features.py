@@ -67,6 +67,10 @@ class Centring:
         return (np.reshape(vectors, (-1, *self.shape)) - self.bert_mean) / self.bert_scale
 
 
+def spread(units: Sequence[str], count: int) -> list[str]:
+    return [units[index] for index in np.linspace(0, len(units) - 1, min(count, len(units))).astype(int)]
+
+
 def padded_size(units: int) -> int:
     return next((size for size in PADDED_SIZES if units <= size), units)
 

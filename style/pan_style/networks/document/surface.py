@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from functools import lru_cache
 
 import numpy as np
 
@@ -111,6 +112,7 @@ def as_typed(unit: str) -> str:
     return unicodedata.normalize("NFC", _LINE_BREAKS.sub(" ", _UNSEEN.sub("", unit))) or " "
 
 
+@lru_cache(4096)  # the gate, and windows that overlap, ask for the same units
 def surface_features(typed: str) -> np.ndarray:
     kinds = _KIND_OF[np.minimum(code_points(typed), len(_KIND_OF) - 1)]
     words = _WORD.findall(typed.lower()) or [""]

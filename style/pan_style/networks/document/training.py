@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,10 +17,31 @@ from pan_style.networks.document.cached_features import CachedFeatures
 from pan_style.networks.document.config import DocumentRecipe
 from pan_style.networks.document.examples import Examples
 from pan_style.networks.document.fitting import fit_network, log_odds
+from pan_style.networks.document.gate import NARRATIVE
+from pan_style.networks.document.gate_fitting import fit_gate
 from pan_style.networks.document.tuning import tune
 
 
-def train(run: TrainingRun[DocumentRecipe], documents: Examples) -> Trained:
+def train(run: TrainingRun[DocumentRecipe], examples: Examples) -> Trained:
+    general = train_reader(run, examples.general)
+    if not examples.narrative:
+        return general
+    narrative = train_narrative(run, examples)
+    return Trained({**general.weights, **narrative.weights}, {**general.facts, **narrative.facts})
+
+
+def train_narrative(run: TrainingRun[DocumentRecipe], examples: Examples) -> Trained:
+    assert run.recipe.narrative
+    settings = replace(run.recipe.training, epochs=run.recipe.narrative.epochs)
+    own_run = replace(run, recipe=replace(run.recipe, training=settings), work=run.work / "narrative")
+    trained, gate = train_reader(own_run, examples.narrative), fit_gate(examples, run.recipe.seed)
+    return Trained(
+        {f"{NARRATIVE}{name}": array for name, array in {**trained.weights, **gate.weights}.items()},
+        {f"Narrative: {row}": fact for row, fact in {**trained.facts, **gate.facts}.items()},
+    )
+
+
+def train_reader(run: TrainingRun[DocumentRecipe], documents: Sequence[Document]) -> Trained:
     training = [index for index, document in enumerate(documents) if not document.held_out]
     held_out = [index for index, document in enumerate(documents) if document.held_out]
     features = CachedFeatures(run, documents)

@@ -14,7 +14,9 @@ from pan_style.data.training_corpus import Document
 from pan_style.networks.decoding.decision_rule import DecisionRule
 from pan_style.networks.decoding.partitions import best_partition
 
-_MOST_FALSE_ALARMS = 0.06  # among assembled documents by one author; new authors are split more often
+# Of assembled documents by one author. On held-out training documents, each false alarm fewer than this
+# costs more than two documents whose changes are all missed.
+_MOST_FALSE_ALARMS = 0.06
 
 
 def tune(
@@ -39,14 +41,13 @@ def tune(
         (replace(decisions, threshold=t, threshold_pull=p) for t, p in options), key=mean_change_f1
     )
     lone = [grid for d, grid in zip(documents, grids, strict=True) if d.assembled and not any(d.changes)]
+    most = 1 if told else _MOST_FALSE_ALARMS
 
     def false_alarms(candidate: DecisionRule) -> float:
         return float(np.mean([candidate.changes(grid).any() for grid in lone])) if lone else 0.0
 
     gated = [replace(decisions, several_threshold=t / 20) for t in range(19)]  # more hides real changes
-    decisions = max(
-        [c for c in gated if false_alarms(c) <= _MOST_FALSE_ALARMS] or gated[-1:], key=mean_change_f1
-    )
+    decisions = max([c for c in gated if false_alarms(c) <= most] or gated[-1:], key=mean_change_f1)
     decisions = _tune_numbering(decisions, documents, grids, NUMBERING_TASK if told else None)
     facts: dict[str, object] = {
         f"Held-out macro F1, {s}": f"{change_f1(decisions, s):.3f}" for s in sorted(subsets)
