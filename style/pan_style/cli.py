@@ -3,7 +3,14 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from pan_common.cli.flags import add_json_flag, add_reading_flags, add_report_flag, path
+from pan_common.cli.flags import (
+    add_json_flag,
+    add_reading_flags,
+    add_reference_flag,
+    add_report_flag,
+    count,
+    path,
+)
 from pan_common.cli.parser import Parser
 
 
@@ -43,17 +50,10 @@ def _inspect(arguments: Namespace) -> int:
         from pan_common.cli.documents import show_text, show_texts_found
 
         return (show_texts_found if several else show_text)(files, arguments.encoding, arguments.json)
-    from pan_style.commands.inspect import run, run_on_several
+    from pan_style.commands.inspect import Options, run, run_on_several
 
-    options = (
-        arguments.encoding,
-        arguments.unit,
-        arguments.model,
-        arguments.runtime,
-        arguments.json,
-        arguments.report,
-    )
-    return run_on_several(files, *options) if several else run(files[0], *options)
+    options = Options(**{name: getattr(arguments, name) for name in Options._fields})
+    return run_on_several(files, options) if several else run(files[0], options)
 
 
 def _add_edition_flag(command: ArgumentParser) -> None:
@@ -99,6 +99,14 @@ def build_parser() -> Parser:
         default="paragraph",
         help="where an author may change (default: paragraph)",
     )
+    add("--authors", type=count, metavar="N", help="the number of writers, if you know it")
+    add(
+        "--known",
+        type=path,
+        metavar="DIR",
+        help="other texts by likely writers: a subfolder or a file for each",
+    )
+    add_reference_flag(inspect)
     add_reading_flags(inspect)
     add_json_flag(inspect)
     add_report_flag(inspect)

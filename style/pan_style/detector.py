@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from pan_common.artifacts.model_folder import ModelFolder
+from pan_common.artifacts.shipped import shipped_models
 from pan_common.io import limits
 from pan_common.io.arguments import is_table, items_of, wrong_type
 from pan_common.io.errors import UsageError
@@ -14,6 +16,10 @@ from pan_style.data.blank_units import owners, with_blanks
 from pan_style.data.layouts import TASKS
 from pan_style.data.margins import without_margins
 from pan_style.data.problems import split_units
+from pan_style.inspection.answer import Method
+from pan_style.inspection.by_boundaries import ByBoundaries
+from pan_style.inspection.by_inspector import ByInspector
+from pan_style.networks.inspector.model import InspectorModel
 from pan_style.networks.registry import NETWORKS, Model
 from pan_style.results import Analysis
 
@@ -71,6 +77,22 @@ class Detector(LoadedModel[Model]):
             return np.ones((len(longest), len(longest)))
         places = owners(longest)
         return self._model.similarity(list(filter(None, longest)), task)[np.ix_(places, places)]
+
+
+def load_for_inspection(model: str | None, runtime: str, with_hints: bool = False) -> tuple[str, Method]:
+    """The model's name, and its method. The networks of the shipped `best` and `fast` are made for PAN's
+    short documents, so for people's own the two share the shipped `inspector`."""
+    folder, shipped = ModelFolder.open(NETWORKS.package, model), shipped_models(NETWORKS.package)
+    shares = any(folder.path.samefile(shipped[name]) for name in ("best", "fast"))
+    detector = Detector.load(shipped["inspector"], runtime) if shares else Detector(folder, runtime)
+    if isinstance(detector._model, InspectorModel):
+        return folder.path.name, ByInspector(detector._model)
+    if with_hints:
+        raise UsageError(
+            f"The model {detector.name} cannot use --authors, --known or --reference. Take best, fast, "
+            "or one trained by the recipe inspector."
+        )
+    return detector.name, ByBoundaries(detector)
 
 
 def _check_task(task: str | None) -> None:

@@ -40,7 +40,7 @@ def test_stretches_carry_the_probability_of_their_own_boundary():
 
 def test_finds_the_change_of_voice_as_the_python_api_does(inspect):
     answer = json.loads(inspect(MIXED, "--json").out)
-    (analysis,) = Detector.load("fast").predict([MIXED])
+    (analysis,) = Detector.load("inspector").predict([MIXED])
     assert answer["units"] == MIXED
     assert answer["probabilities"] == pytest.approx(analysis.probabilities)
     assert spans(answer) == [(1, 1, 6), (2, 7, 13)]
@@ -73,7 +73,7 @@ def test_one_paragraph_is_not_called_one_author(inspect, tmp_path):
 
 def test_another_language_gets_a_warning(inspect):
     output = inspect(
-        ["Der Weg führt von der Kirche hinunter zum Fluss, und wir gehen ihn oft."] * 5, "--json"
+        ["Het pad loopt van de kerk naar de rivier, en wij lopen er elke ochtend."] * 5, "--json"
     )
     assert "not in English" in output.err and "not_english" in json.loads(output.out)["limits"]
 

@@ -7,80 +7,94 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import NamedTuple
 
 from pan_common.cli.documents import read_documents, status_of
 from pan_common.cli.outputs import check_inputs_are_spared, check_outputs
 from pan_common.documents import Document
 from pan_common.documents.collection import documents_or_causes, log_left_out
 from pan_common.documents.finding import Finder, Found
-from pan_common.io.errors import LimitError
+from pan_common.io.errors import LimitError, UsageError
 from pan_common.reports.page import check_report_path
 from pan_style.commands import inspect_output
-from pan_style.detector import Detector
+from pan_style.commands.inspect_hints import read_known_and_reference
+from pan_style.detector import load_for_inspection
+from pan_style.inspection.hints import Hints
+from pan_style.inspection.inspecting import inspect
 from pan_style.inspection.overview import Summary
-from pan_style.inspection.stretches import Inspection, inspect
+from pan_style.inspection.stretches import Inspection
 from pan_style.reports.inspection import write_overview, write_report
 
 log = logging.getLogger(__name__)
 
 
-def run(
-    file: Path, encoding: str, unit: str, model: str | None, runtime: str, as_json: bool, report: Path | None
-) -> int:
-    check_report_path(report)
-    check_inputs_are_spared([file], report)
-    (document,) = read_documents([file], encoding)
-    detector = Detector.load(model, runtime)
-    inspection = inspect(detector, document, unit)
+class Options(NamedTuple):
+    encoding: str
+    unit: str
+    authors: int | None
+    known: Path | None
+    reference: Path | None
+    model: str | None
+    runtime: str
+    json: bool
+    report: Path | None
+
+
+def run(file: Path, options: Options) -> int:
+    check_report_path(options.report)
+    check_inputs_are_spared([file], options.report)
+    (document,) = read_documents([file], options.encoding)
+    model, inspect_one = _inspector(options)
+    inspection = inspect_one(document)
     if "not_english" in inspection.limits:
         log.warning(inspection.limits["not_english"])
-    if as_json:
-        print(json.dumps(inspect_output.as_json(inspection, detector.name)))
+    if options.json:
+        print(json.dumps(inspect_output.as_json(inspection, model)))
     else:
         print(*inspect_output.as_lines(inspection), sep="\n")
-    if report:
-        write_report(report, inspection, detector)
+    if options.report:
+        write_report(options.report, inspection, model)
     return 0
 
 
-def run_on_several(
-    paths: Sequence[Path],
-    encoding: str,
-    unit: str,
-    model: str | None,
-    runtime: str,
-    as_json: bool,
-    report: Path | None,
-) -> int:
-    check_outputs(None, report)
+def run_on_several(paths: Sequence[Path], options: Options) -> int:
+    check_outputs(None, options.report)
     summaries, unanswered, offsets = [], [], {}
     # The JSON holds every text, so it waits on disk until the order is known.
-    with Finder() as finder, TemporaryFile() as spool:
+    with Finder([options.known] if options.known else []) as finder, TemporaryFile() as spool:
         files = finder.documents_of(paths)
-        check_inputs_are_spared((file.path for file in files), report)
-        detector = Detector.load(model, runtime)
-        for name, answer in _inspections_or_causes(files, encoding, partial(inspect, detector, unit=unit)):
+        check_inputs_are_spared((file.path for file in files), options.report)
+        model, inspect_one = _inspector(options)
+        for name, answer in _inspections_or_causes(files, options.encoding, inspect_one):
             if isinstance(answer, str):
                 unanswered.append(answer)
                 continue
             summaries.append(Summary.of(name, answer))
-            if as_json:
+            if options.json:
                 offsets[name] = spool.tell()
-                entry = {"file": name, **inspect_output.as_json(answer, detector.name)}
+                entry = {"file": name, **inspect_output.as_json(answer, model)}
                 spool.write(f"{json.dumps(entry)}\n".encode())
         status = status_of(len(summaries), len(files))
         summaries.sort(key=lambda summary: -summary.suspicion)
         try:
-            if report:
-                write_overview(report, summaries, unanswered, detector.name)
+            if options.report:
+                write_overview(options.report, summaries, unanswered, model)
         finally:  # a full disk must not cost the answer, nor `| head` the report
-            if as_json:
+            if options.json:
                 for summary in summaries:
                     spool.seek(offsets[summary.file])
                     print(spool.readline().decode(), end="")
             else:
                 print(*inspect_output.overview_lines(summaries), sep="\n")
     return status
+
+
+def _inspector(options: Options) -> tuple[str, Callable[[Document], Inspection]]:
+    """The model's name, and what inspects a document with it."""
+    folders = options.known, options.reference
+    name, method = load_for_inspection(options.model, options.runtime, any((options.authors, *folders)))
+    hints = Hints(options.authors, *read_known_and_reference(*folders, options.encoding, options.report))
+    return name, partial(inspect, method, unit=options.unit, hints=hints)
 
 
 def _inspections_or_causes(
@@ -90,7 +104,7 @@ def _inspections_or_causes(
         for file, document in documents:
             try:
                 answer = document if isinstance(document, str) else inspect_one(document)
-            except LimitError as error:
+            except (LimitError, UsageError) as error:
                 answer = f"{file.name}: {str(error).removeprefix(f'{file.path.name}: ')}"
                 log_left_out(answer)
             yield file.name, answer

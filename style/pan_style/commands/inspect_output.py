@@ -5,8 +5,9 @@ from dataclasses import asdict
 
 from pan_common.cli.documents import account_lines
 from pan_common.io.display import NOT_PROOF, opening, printable, probability, wrapped
+from pan_style.inspection.inspecting import NO_CLEARANCE
 from pan_style.inspection.overview import Summary
-from pan_style.inspection.stretches import NO_CLEARANCE, Inspection
+from pan_style.inspection.stretches import Inspection, Stretch
 from pan_style.reports.inspection import CAUTION
 
 _WIDEST_NAME = 50  # one long name must not push every row across the screen
@@ -15,7 +16,7 @@ _WIDEST_NAME = 50  # one long name must not push every row across the screen
 def as_json(inspection: Inspection, model: str) -> dict[str, object]:
     return {
         "authors": inspection.authors,
-        "stretches": [asdict(stretch) for stretch in inspection.stretches],
+        "stretches": list(map(_stretch_as_json, inspection.stretches)),
         "probabilities": inspection.analysis.probabilities,
         "units": inspection.units,
         "asides": inspection.asides,
@@ -23,6 +24,12 @@ def as_json(inspection: Inspection, model: str) -> dict[str, object]:
         "left_out": inspection.document.account_as_json,
         "model": model,
     }
+
+
+def _stretch_as_json(stretch: Stretch) -> dict[str, object]:
+    entry = asdict(stretch)
+    naming = entry.pop("naming")
+    return entry | (naming or {})
 
 
 def as_lines(inspection: Inspection) -> Iterator[str]:
@@ -37,6 +44,8 @@ def as_lines(inspection: Inspection) -> Iterator[str]:
         yield figures + words
         if stretch.place:
             yield " " * len(figures) + printable(f"({stretch.place})")
+        if stretch.naming:
+            yield " " * len(figures) + printable(f"Known writer: {stretch.naming}")
     yield "\nChange: the probability of a new author at a stretch's start. Inside: the highest within it."
     if inspection.account_of_asides:
         yield "\n" + wrapped(inspection.account_of_asides)

@@ -23,12 +23,14 @@ class Summary:
         else:
             answer = "One author" if inspection.authors == 1 else f"{inspection.authors} authors"
         limits = [key for key in inspection.limits if key != "no_clearance"]  # said once, for all
-        return cls(file, inspection.suspicion, answer, inspection.unit, inspection.stretches, limits)
+        return cls(file, inspection.answer.suspicion, answer, inspection.unit, inspection.stretches, limits)
 
     @property
     def notes(self) -> str:
         limits = f"limits: {', '.join(self.limits)}" if self.limits else ""
-        return "; ".join(filter(None, [counted(self.stretches[-1].last, self.unit), self._changes, limits]))
+        names = ", ".join(dict.fromkeys(str(stretch.naming) for stretch in self.stretches if stretch.naming))
+        size = counted(self.stretches[-1].last, self.unit)
+        return "; ".join(filter(None, [size, self._changes, names and f"known writers: {names}", limits]))
 
     @property
     def _changes(self) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from pan_common.networks import Registry
 from pan_style.data.training_corpus import Corpus
-from pan_style.networks import bbcg, document
+from pan_style.networks import bbcg, document, inspector
 from pan_style.results import Analysis
 
 
@@ -22,4 +22,4 @@ class Model(Protocol):
         """For each two units, the probability of one author."""
 
 
-NETWORKS = Registry[Corpus, Model]("pan_style", {"bbcg": bbcg, "document": document})
+NETWORKS = Registry[Corpus, Model]("pan_style", {"bbcg": bbcg, "document": document, "inspector": inspector})

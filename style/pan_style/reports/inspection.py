@@ -1,32 +1,37 @@
 """The pages that inspect writes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
+import numpy as np
+
 from pan_common.documents.document import Aside
-from pan_common.io.display import counted
+from pan_common.io.display import counted, percent
 from pan_common.reports.page import write_page
 from pan_common.reports.plots import Axis, Plot, shade_paths
-from pan_style.detector import Detector
+from pan_style.inspection.inspecting import NO_CLEARANCE
 from pan_style.inspection.overview import Summary
-from pan_style.inspection.stretches import NO_CLEARANCE, Inspection, Stretch
+from pan_style.inspection.stretches import Inspection, Stretch
 
+_MOST_SHARE_PLOTS = 12
 CAUTION = (
     "A quotation, a new topic or another kind of section can look like a new author, and authors who "
     "write alike or edit each other can look like one."
 )
 
 
-def write_report(path: Path, inspection: Inspection, detector: Detector) -> None:
-    similarity = None if inspection.cannot_tell else detector.similarity(inspection.judged)
+def write_report(path: Path, inspection: Inspection, model: str) -> None:
+    answer = inspection.answer
+    similarity = answer.similarity() if answer.similarity else None
     write_page(
         path,
         "pan_style.reports",
         "inspect.html",
         inspection=inspection,
-        model=detector.name,
+        model=model,
+        shares=_share_plots(inspection, answer.shares()) if answer.shares else [],
         caution=CAUTION,
         changes=_change_plot(inspection),
         similarity=_similarity_frame(inspection),
@@ -66,6 +71,20 @@ def _change_plot(inspection: Inspection) -> Plot:
     plot.segments(([(x, 0), (x, y)] for x, y in points), "faint", "a boundary")
     plot.dots((points[stretch.first - 2] for stretch in inspection.stretches[1:]), "", "a change of author")
     return plot
+
+
+def _share_plots(inspection: Inspection, shares: Mapping[str | None, np.ndarray]) -> list[Plot]:
+    """For the writers who have most of the text, and last for none of them."""
+    writers = sorted(filter(None, shares), key=lambda name: -shares[name].mean())[:_MOST_SHARE_PLOTS]
+    plots = []
+    for name in (*writers, None):
+        title, points, start = name or "None of them", [(0.5, 0.0)], 0.5
+        for share, run in groupby(shares[name].tolist()):
+            points += [(start, share), (start := start + len(list(run)), share)]
+        axis = Axis(f"{title}: {percent(shares[name].mean())}", ticks=((0, "0"), (1, "1")))
+        plots.append(Plot(f"The share of {title}", replace(_unit_axis(inspection), label=""), axis))
+        plots[-1].line([*points, (start, 0)], "filled first" if name else "filled second")
+    return plots
 
 
 def _similarity_frame(inspection: Inspection) -> Plot:

@@ -1,0 +1,50 @@
+"""Reads inspect's --known and --reference."""
+
+from pathlib import Path
+
+from pan_common.cli.outputs import check_inputs_are_spared
+from pan_common.cli.reference import read_reference
+from pan_common.documents.collection import read_collection
+from pan_common.documents.finding import Finder, count_documents
+from pan_common.documents.writer_folders import find_writers
+from pan_common.embedding.reference import Reference
+from pan_common.io.errors import UsageError
+from pan_common.text.typography import uniform
+from pan_style.inspection.hints import Known
+
+_MOST_WRITERS, _MOST_FILES, _MOST_CHARACTERS = 200, 5000, 100_000_000
+
+
+def read_known_and_reference(
+    known: Path | None, reference: Path | None, encoding: str, report: Path | None
+) -> tuple[Known, Reference | None]:
+    with Finder() as finder:
+        if report:
+            others = finder.files_of([folder for folder in (known, reference) if folder])
+            check_inputs_are_spared((file.path for file in others), report)
+        writers = _read_known(finder, known, encoding) if known else Known()
+    return writers, read_reference(reference, encoding, uniform)
+
+
+def _read_known(finder: Finder, folder: Path, encoding: str) -> Known:
+    writers = {
+        name: own for name, own in find_writers(finder, folder, (), "--known").items() if count_documents(own)
+    }
+    files = [file for own in writers.values() for file in own]
+    if len(writers) > _MOST_WRITERS or len(files) > _MOST_FILES:
+        raise UsageError(
+            f"--known takes {_MOST_WRITERS} writers and {_MOST_FILES:,} files at most, and {folder} has "
+            f"{len(writers):,} and {len(files):,}"
+        )
+    read = read_collection(files, encoding, _MOST_CHARACTERS)
+    if not read.texts:
+        raise UsageError(
+            f"looked in {folder} for a subfolder or a file for each writer, but found no readable text"
+        )
+    texts = {
+        name: [uniform(read.texts[f.name]) for f in own if f.name in read.texts]
+        for name, own in writers.items()
+    }
+    return Known(
+        texts, {f"known_{key}": words for key, words in read.limits([file.name for file in files]).items()}
+    )
