@@ -134,7 +134,7 @@ def test_a_users_model_replaces_the_last_one_in_the_build_context(tmp_path):
     [
         ("bbcg", "not a model for pan-verify"),
         (str(ROOT / "models/style/fast"), "not a model for pan-verify"),
-        ("bset", r"neither a shipped model \(bbcg, best, fast, peng21\)"),
+        ("bset", r"neither a shipped model \(bbcg, best, fast, inspector, peng21\)"),
     ],
 )
 def test_a_wrong_model_is_refused_before_the_build(model, cause):

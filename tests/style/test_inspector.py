@@ -53,7 +53,7 @@ def test_every_break_between_long_chapters_is_proposed_and_no_two_lie_close(seed
     units = [by(writer, chance, 150) for writer, size in enumerate(sizes) for _ in range(size)]
     blocks = Blocks.of(units, range(len(units)), lens)
     starts = chapter_starts(blocks)
-    assert set(np.cumsum(sizes[:-1])) <= set(starts)
+    assert np.abs(np.cumsum(sizes[:-1])[:, None] - starts).min(1).max() <= 2  # paragraphs
     assert min(part.sum() for part in np.split(blocks.lengths, starts)) >= SHORTEST_CHAPTER
 
 

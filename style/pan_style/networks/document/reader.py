@@ -140,7 +140,7 @@ class Reader:
                 grid = self._grid([unit for sample in samples for unit in sample], vectors, None)
                 against = np.split(grid[-len(samples[-1]) :].mean(0), np.cumsum([len(s) for s in samples]))
                 distances = [
-                    self._decisions[None].calibrated(part.mean()) for part in against[: len(written)]
+                    float(self._decisions[None].calibrated(part.mean())) for part in against[: len(written)]
                 ]
                 if probabilities[start - 1] >= _SURE_CHANGE:
                     distances[authors[-1] - 1] = np.inf
