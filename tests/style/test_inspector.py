@@ -78,7 +78,7 @@ def test_numpy_gives_what_keras_does_also_for_documents_end_to_end():
 def test_the_gate_splits_the_share_that_it_is_asked_to_at_each_length():
     chance, knots = np.random.default_rng(0), np.repeat([0, 1, 2], 400)
     rows = {
-        "terms": np.eye(8)[knots],
+        "terms": np.eye(7)[knots],
         "strongest": chance.normal(knots),
         "length": np.zeros(len(knots), int),
         "noticed": np.zeros(len(knots), bool),

@@ -17,13 +17,13 @@ _KNOTS = np.log([2000, 12_000, 100_000])  # characters of a document
 
 def gate_terms(case: Case) -> np.ndarray:
     """A longer document has more places at which a finding can be strong by chance, and the judge errs
-    more outside the principal language and the familiar kinds."""
+    more on unfamiliar kinds of text."""
     length = np.log(case.blocks.lengths.sum())
     by_length = [np.interp(length, _KNOTS, row) for row in np.eye(len(_KNOTS))]
     beyond = max(length - _KNOTS[-1], 0)
     context, unfamiliar = case.context, np.tanh(case.blocks.novelty.mean() / 2)
     hints = len(context.known) > 0, context.has_reference
-    return np.array([*by_length, *hints, context.lens.probe is None, unfamiliar, beyond])
+    return np.array([*by_length, *hints, unfamiliar, beyond])
 
 
 def gate_of(terms: np.ndarray, weights: np.ndarray) -> np.ndarray:
