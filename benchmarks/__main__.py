@@ -27,7 +27,7 @@ def positive(text: str) -> int:
 def parse(argv: list[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="make bench", description="Measure whole commands side by side.")
     add = parser.add_argument
-    sections = [*SECTIONS, "encoder"]
+    sections = [*SECTIONS, "tuning", "encoder"]
     add("--verify-data", type=path, metavar="DIR", help="labelled pairs (VERIFY_DATA)")
     add("--style-data", type=path, metavar="DIR", help="a PAN corpus with validation folders (STYLE_DATA)")
     add("--sections", nargs="+", choices=sections, default=sections, help="default: all")
@@ -35,12 +35,12 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     add("--pairs", type=positive, default=200, help="size of the verification sample (default: 200)")
     add("--documents", type=positive, default=200, help="size of the style sample (default: 200)")
     add("--units", type=positive, default=200, help="`length` runs this many and ten times (default: 200)")
-    add("--inputs", type=positive, default=300, help="texts that `encoder` encodes (default: 300)")
+    add("--inputs", type=positive, default=300, help="texts that `encoder` and `tuning` read (default: 300)")
     add(
         "--torch-python",
         type=path,
         metavar="FILE",
-        help="a Python with torch and transformers, for `encoder`",
+        help="a Python with torch and transformers, for `encoder` and `tuning`",
     )
     options = parser.parse_args(argv)
     if not options.verify_data and not options.style_data:
@@ -67,12 +67,16 @@ def measure(options: argparse.Namespace, work: Path) -> Iterator[Row]:
     for name, section in SECTIONS.items():
         for subject in subjects if name in options.sections else ():
             yield from section(subject)
-    # Last, because it swells this process, and a child's peak memory starts from its parent's.
+    # Last, because they swell this process, and a child's peak memory starts from its parent's.
+    texts = samples.shuffled([text for each in drawn.values() for text in each.texts])[: options.inputs]
+    if "tuning" in options.sections and options.torch_python:
+        from benchmarks import tuning
+
+        yield from tuning.rows(texts, options.torch_python, work)
     if "encoder" in options.sections:
         from benchmarks import encoder
 
-        texts = samples.shuffled([text for each in drawn.values() for text in each.texts])
-        yield from encoder.rows(texts[: options.inputs], options.torch_python, work)
+        yield from encoder.rows(texts, options.torch_python, work)
 
 
 def main(argv: list[str] | None = None) -> int:

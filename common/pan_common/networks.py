@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, Protocol, Self, TypeVar
 
-from pan_common.artifacts.model_folder import ModelFolder
+from pan_common.artifacts.model_folder import RECIPE, ModelFolder
 from pan_common.io.errors import PanError, UsageError
 from pan_common.runtime.choice import Runtime, choose_runtime
 from pan_common.training.cost import Cost
@@ -14,6 +14,8 @@ from pan_common.training.run import Trained, TrainingRun
 
 Corpus = TypeVar("Corpus", contravariant=True)
 Model = TypeVar("Model", covariant=True)
+
+_ENCODER_SHAPE = tuple(f"encoder.{key}" for key in ("name", "layers", "pooling", "marks_case"))
 
 
 class Network(Protocol[Corpus, Model]):
@@ -57,6 +59,17 @@ class Registry(Generic[Corpus, Model]):
         except ValueError as error:
             raise UsageError(f"The recipe {name_or_file} cannot be used. {error}.") from error
 
+    def recipe_to_carry_on(self, model: ModelFolder, name_or_file: str | Path | None) -> RecipeFile:
+        """By default the model's own. Any other must give the network the same shape."""
+        earlier = self.recipe_of(model)
+        if earlier.SHAPE is None:
+            raise UsageError(f"The network of {model.path}, {earlier.network}, can only be trained anew.")
+        file = self.read_recipe(name_or_file or model.path / RECIPE)
+        for key in ("network", *(_ENCODER_SHAPE if earlier.encoder else ["encoder"]), *earlier.SHAPE):
+            if _setting(earlier, key) != _setting(file.recipe, key):
+                raise UsageError(f"To carry on from {model.path}, `{key}` must be as in its recipe.")
+        return file
+
     def recipe_of(self, model: ModelFolder) -> Recipe:
         try:
             return self._parse(model.recipe, already_trained=True)
@@ -72,6 +85,13 @@ class Registry(Generic[Corpus, Model]):
         if not isinstance(name, str) or name not in self.networks:
             raise ValueError(f"`network` must be one of {', '.join(self.networks)}")
         return parse_recipe(self.networks[name].Recipe, tables, already_trained)
+
+
+def _setting(table: object, key: str) -> object:
+    """None if a table on the way is absent."""
+    for name in key.split("."):
+        table = getattr(table, name, None)
+    return table
 
 
 class LoadedModel(Generic[Model]):

@@ -87,6 +87,11 @@ def tensorflow_for_a_command(threads: int) -> Iterator[None]:
         yield
 
 
+def tensorflow_with_onednn() -> AbstractContextManager[None]:
+    """Around its import. It leaves oneDNN off with AVX2 alone, where fine-tuning gains a quarter by it."""
+    return _environment(**_unless_set(TF_ENABLE_ONEDNN_OPTS="1"))
+
+
 def one_blas_thread() -> AbstractContextManager[object]:
     """Or the last digits would depend on the number of cores."""
     from threadpoolctl import threadpool_limits

@@ -30,7 +30,7 @@ def _predict(arguments: Namespace) -> int:
 def _train(arguments: Namespace) -> int:
     from pan_style.commands.train import train
 
-    train(arguments.recipe, arguments.input, arguments.output, arguments.encoder)
+    train(arguments.recipe, arguments.input, arguments.output, arguments.encoder, arguments.start)
     return 0
 
 

@@ -82,18 +82,11 @@ keras.layers.Dropout.call = lambda self, inputs, training=False: inputs
 from pan_verify.commands.train import train
 recipe, data, output, encoder = map(Path, sys.argv[1:])
 train(recipe, [data], output, encoder)
-
-import numpy as np
-from pan_common.training.fitting import fine_tuning_scope, predict_once
-with fine_tuning_scope(0):
-    x = keras.Input((1,), name="x")
-    doubling = keras.Model({"x": x}, 2 * x)
-print(predict_once(doubling, {"x": np.float32([[1], [2], [3]])}).ravel().tolist())
 """
 
 
 @pytest.mark.thorough
-def test_two_replicas_learn_and_predict_what_one_does(tmp_path, tiny_encoder, verify_corpus, monkeypatch):
+def test_two_replicas_learn_what_one_does(tmp_path, tiny_encoder, verify_corpus, monkeypatch):
     from pan_common.artifacts.weights import arrays_of
     from pan_common.encoder.bert import build_bert
     from pan_common.encoder.source import EncoderSource
@@ -106,7 +99,6 @@ def test_two_replicas_learn_and_predict_what_one_does(tmp_path, tiny_encoder, ve
     arguments = map(str, (recipe, verify_corpus, tmp_path / "two", tiny_encoder))
     printed = subprocess.check_output([sys.executable, "-c", REPLICAS, *arguments], text=True)
     assert "Training on the CPU, with" in printed and "2 replicas" in printed
-    assert printed.endswith("[2.0, 4.0, 6.0]\n")  # one output a row, as bbcg's held-out labels need
     train(recipe, [verify_corpus], tmp_path / "one", tiny_encoder)
     start = arrays_of(build_bert(EncoderSource(tiny_encoder, "", (1,), "cls", False)))
 

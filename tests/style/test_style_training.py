@@ -101,14 +101,14 @@ def test_after_two_changes_an_author_may_be_back():
 def test_the_paper_recipe_moves_the_real_bert_and_lowers_the_loss(tmp_path, style_corpus):
     from fine_tuning import assert_learned, two_layers_of
     from pan_style.networks import bbcg
-    from pan_style.networks.bbcg.training import fine_tune
+    from pan_style.networks.bbcg.training import fine_tune_on_pairs
 
     recipe = two_layers_of(load_recipe("pan_style", "paper"))
     recipe = replace(recipe, training=replace(recipe.training, batch_size=2, epochs=5.0))
     source = EncoderSource.of(recipe.encoder)
     pairs = bbcg.choose_examples(recipe, read_corpus([style_corpus]))
     one_of_each = pairs.training[np.unique(pairs.training[:, 2], return_index=True)[1]]
-    model, _, losses = fine_tune(
+    model, losses = fine_tune_on_pairs(
         TrainingRun(recipe, tmp_path, source, False), replace(pairs, training=one_of_each)
     )
     assert_learned(source, model, losses)

@@ -153,12 +153,13 @@ def test_calibrate_needs_both_kinds_of_pair(tmp_path, capsys):
 def test_the_paper_recipe_moves_the_real_bert_and_lowers_the_loss(tmp_path, verify_corpus):
     from fine_tuning import assert_learned, two_layers_of
     from pan_verify.networks import peng21
-    from pan_verify.networks.peng21.training import fine_tune
+    from pan_verify.networks.peng21.training import fine_tune_on_fragments
 
     recipe = two_layers_of(load_recipe("pan_verify", "paper"))
     recipe = replace(recipe, fragments=1, fine_tuning=replace(recipe.fine_tuning, batch_size=2, epochs=5.0))
     run = TrainingRun(recipe, tmp_path, EncoderSource.of(recipe.encoder), False)
     pairs = peng21.choose_examples(recipe, read_corpus([verify_corpus])).training
     one_of_each = [next(pair for pair in pairs if pair.same == same) for same in (True, False)]
-    bert, losses = fine_tune(run, one_of_each)
-    assert_learned(run.source, bert, losses)
+    published = run.source
+    classifier, losses = fine_tune_on_fragments(run, one_of_each)
+    assert_learned(published, classifier, losses)

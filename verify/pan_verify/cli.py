@@ -39,7 +39,14 @@ def _predict(arguments: Namespace) -> int:
 def _train(arguments: Namespace) -> int:
     from pan_verify.commands.train import train
 
-    train(arguments.recipe, arguments.input, arguments.output, arguments.encoder, arguments.encoding)
+    train(
+        arguments.recipe,
+        arguments.input,
+        arguments.output,
+        arguments.encoder,
+        arguments.encoding,
+        arguments.start,
+    )
     return 0
 
 

@@ -19,12 +19,13 @@ from pan_common.artifacts.shipped import shipped_models, shipped_or_path
 from pan_common.io.errors import PanError, UsageError
 from pan_common.io.files import drafting, file_checksum, making_folder
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which adds UPDATES; a folder without them is written as format 1
 CONFIG = "config.json"
 WEIGHTS = "weights.safetensors"
 RECIPE = "recipe.toml"
 CARD = "README.md"
 ENCODER = "encoder"
+UPDATES = "updates.safetensors"  # in ENCODER
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,10 @@ class ModelFolder:
     def own_encoder_files(self) -> list[Path]:
         return [self.path / name for name in self.checksums if name.startswith(f"{ENCODER}/")]
 
+    @property
+    def holds_whole_encoder(self) -> bool:
+        return any(file.name != UPDATES for file in self.own_encoder_files)
+
     def own_encoder(self) -> tuple[Path, str] | None:
         """The folder and the digest of an encoder that was fine-tuned, or that the user named.
         It is checked at each use, since a pickled model holds its weights but only points to this."""
@@ -95,7 +100,8 @@ def save_model(
         for name, text in texts.items():
             draft(name).write_bytes(text.encode(errors="replace"))
         checksums = {"recipe": _digest(recipe)} | {name: file_checksum(f) for name, f in checked.items()}
-        content = {"format_version": FORMAT_VERSION, "system": package, "recipe": recipe, "sha256": checksums}
+        version = FORMAT_VERSION if f"{ENCODER}/{UPDATES}" in checked else 1
+        content = {"format_version": version, "system": package, "recipe": recipe, "sha256": checksums}
         config.write_bytes(f"{json.dumps(content, indent=2)}\n".encode())
 
 

@@ -71,7 +71,13 @@ class Parser(Program):
         recipes = ", ".join(shipped_recipes(self._package))
         command = self.add_command("train", "train a model, or resume its training", run)
         add = command.add_argument
-        add("--recipe", required=True, metavar="NAME|FILE", help=f"{recipes} or a TOML file")
+        add("--recipe", metavar="NAME|FILE", help=f"{recipes} or a TOML file")
+        add(
+            "--from",
+            dest="start",
+            metavar="NAME|DIR",
+            help="a model to carry on from, by default by its recipe",
+        )
         add(
             "-i",
             "--input",

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from pan_common import process
 from pan_common.artifacts.card import card
-from pan_common.artifacts.model_folder import CARD, RECIPE, new_model_folder, save_model
+from pan_common.artifacts.model_folder import CARD, RECIPE, ModelFolder, new_model_folder, save_model
 from pan_common.encoder.source import EncoderSettings, EncoderSource, with_commit
 from pan_common.io.display import counted
 from pan_common.io.errors import UsageError
@@ -30,39 +30,54 @@ Corpus = TypeVar("Corpus")
 def run_training(
     networks: Registry[Corpus, Any],
     read_corpus: Callable[[Sequence[Path]], Corpus],
-    recipe_name: str | Path,
+    recipe_name: str | Path | None,
     data: Sequence[Path],
     output: Path,
     encoder: Path | None,
+    start_name: str | Path | None,
     finish: Callable[[Trained], Trained] = lambda trained: trained,
 ) -> None:
     """Resumes where an earlier call with the same arguments stopped. Whatever can be refused is refused
     before an encoder is fetched, Keras is imported, or an earlier run's work is touched."""
     started = time.monotonic()
-    file = networks.read_recipe(recipe_name)
+    if start_name == "":  # an unset shell variable must not come to mean the default model
+        raise UsageError("--from names no model.")
+    start = ModelFolder.open(networks.package, start_name) if start_name is not None else None
+    if start and encoder:
+        raise UsageError("--from carries on with that model's encoder, so --encoder cannot go with it.")
+    if start:
+        file = networks.recipe_to_carry_on(start, recipe_name)
+    elif recipe_name:
+        file = networks.read_recipe(recipe_name)
+    else:
+        raise UsageError("Name a recipe with --recipe, or a model to carry on from with --from.")
     recipe, network = file.recipe, networks[file.recipe]
     with new_model_folder(output), ExitStack() as stack:
         own_source = _own_source(recipe.encoder, encoder) if recipe.encoder and encoder else None
         corpus = read_corpus([stack.enter_context(open_input(path)) for path in data])
         examples = network.choose_examples(recipe, corpus)
         del corpus  # the examples may be a small sample of it
-        source = own_source or (EncoderSource.of(recipe.encoder) if recipe.encoder else None)
-        work = stack.enter_context(work_folder(output, f"{recipe} {source and source.identity}", data))
+        source = own_source or (_source(recipe.encoder, start) if recipe.encoder else None)
+        setup = f"{recipe} {source and source.identity} {start and start.fingerprint}"
+        work = stack.enter_context(work_folder(output, setup, data))
         process.keep_freed_memory()
+        if getattr(recipe, "tuning", None):
+            stack.enter_context(process.tensorflow_with_onednn())
         _name_the_device()
-        run = TrainingRun(recipe, work, source, owns_encoder=bool(own_source))
+        is_own = start.holds_whole_encoder if start else bool(own_source)
+        run = TrainingRun(recipe, work, source, is_own, start.weights if start else None)
         trained = finish(network.train(run, examples))
         facts = {
             "Network": recipe.network,
             "Encoder": encoder or recipe.encoder.name if recipe.encoder else "none",
+            **({"Carried on from": f"{start.path.name}, whose data's terms apply too"} if start else {}),
             "Data": ", ".join(path.name for path in data),
             **trained.facts,
             "Training time, since the last start": f"{(time.monotonic() - started) / 60:.1f} minutes",
         }
         texts = {RECIPE: file.text, CARD: card(output.absolute().name, facts)}
-        encoder_files = run.source.files if run.source and run.owns_encoder else []
-        tables = with_commit(file.tables, source) if source and not own_source else file.tables
-        save_model(output, networks.package, tables, trained.weights, texts, encoder_files)
+        tables = with_commit(file.tables, source) if source and not is_own else file.tables
+        save_model(output, networks.package, tables, trained.weights, texts, run.encoder_files)
     log.info("Saved the model in %s", output)
 
 
@@ -72,6 +87,12 @@ def _name_the_device() -> None:
     if not (gpus := gpu_names()):
         warn_of_unused_gpu()
     log.info("Training on %s", ", ".join(gpus) or f"the CPU, with {counted(cores(), 'core')}")
+
+
+def _source(settings: EncoderSettings, start: ModelFolder | None) -> EncoderSource:
+    if not start:
+        return EncoderSource.of(settings)
+    return EncoderSource.of_model(replace(settings, revision=start.recipe["encoder"]["revision"]), start)
 
 
 def _own_source(settings: EncoderSettings, folder: Path) -> EncoderSource:

@@ -82,22 +82,31 @@ def count_habits(corpora: Sequence[Corpus], habits: int) -> tuple[Vocabulary, li
     """For the corpora of one language. The vocabulary is wider than `habits`, so that an embedding of only
     some of the corpora can take from it the habits that it would have chosen alone."""
     samples = [_samples(corpus) for corpus in corpora]
-    weights = [1 / max(len(own), _VOCABULARY_AUTHORS / 2) for own in samples]
+    weights = list(map(_weight, samples))
     vocabulary = Vocabulary.fit(
         [text for own in samples for text in own],
         np.repeat(weights, [len(own) for own in samples]),
         min(2 * habits, _LARGEST_VOCABULARY),
     )
+    return vocabulary, counted_with(vocabulary, corpora)
+
+
+def counted_with(vocabulary: Vocabulary, corpora: Sequence[Corpus]) -> list[Corpus]:
     counted = []
-    for corpus, own, weight in zip(corpora, samples, weights, strict=True):
+    for corpus in corpora:
+        own = _samples(corpus)
         held = np.concatenate([np.unique(vocabulary.uses(text)) for text in own])
         authors = [
             replace(author, counted=[Passage(vocabulary.uses(work), len(work)) for work in author.works])
             for author in progress(corpus.authors, len(corpus.authors), "counting habits", "authors")
         ]
-        holders = weight * np.bincount(held, minlength=len(vocabulary))
+        holders = _weight(own) * np.bincount(held, minlength=len(vocabulary))
         counted.append(replace(corpus, authors=authors, holders=holders))
-    return vocabulary, counted
+    return counted
+
+
+def _weight(samples: Sequence[str]) -> float:
+    return 1 / max(len(samples), _VOCABULARY_AUTHORS / 2)
 
 
 def _samples(corpus: Corpus) -> list[str]:

@@ -28,6 +28,10 @@ class TunedPart(keras.layers.Layer):
         self.hidden = self.add_weight((terms, _WIDTH), start)
         self.shared_gain = self.add_weight((_WIDTH,), "zeros")
 
+    def start_gains(self, logarithms: np.ndarray) -> None:
+        """The principal language's."""
+        self.own_gain.assign(logarithms / _GAIN_PACE)
+
     def gain(self, language: Any) -> Any:
         described = ops.take(ops.convert_to_tensor(self.descriptions), language, 0)  # (habits, terms)
         hidden = ops.tanh(ops.matmul(described, self.hidden * _GAIN_PACE))  # (habits, width)

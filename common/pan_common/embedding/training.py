@@ -2,15 +2,15 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from pan_common.embedding.authors import Corpus, Sampler, count_habits
+from pan_common.embedding.authors import Corpus, Sampler, count_habits, counted_with
 from pan_common.embedding.config import EmbeddingSettings
-from pan_common.embedding.embedding import packed
+from pan_common.embedding.embedding import Weights, languages_of, packed
 from pan_common.embedding.kinds_fitting import fit_kinds
 from pan_common.embedding.network import TunedPart, build_embedding, info_nce
 from pan_common.embedding.rates import Rates
@@ -31,16 +31,25 @@ class Counted:
     """By language, the principal one first."""
 
     corpora: Sequence[Corpus]
+    earlier: Mapping[str, Space] = field(default_factory=dict)
+    """Of the model that training carries on from. Only their tuned part learns."""
 
     @classmethod
-    def of(cls, corpora: Sequence[Corpus], settings: EmbeddingSettings) -> "Counted":
+    def of(
+        cls, corpora: Sequence[Corpus], settings: EmbeddingSettings, start: Weights | None = None
+    ) -> "Counted":
         authors = Counter(corpus.language for corpus in corpora for _ in corpus.authors)
+        earlier = {code: own.space for code, own in languages_of(start or {}).items() if code in authors}
         vocabularies, counted = {}, []
         for place, (language, _) in enumerate(authors.most_common()):
             own = [corpus for corpus in corpora if corpus.language == language]
-            vocabularies[language], own = count_habits(own, _habits(settings, place))
+            if language in earlier:
+                vocabularies[language] = earlier[language].vocabulary
+                own = counted_with(vocabularies[language], own)
+            else:
+                vocabularies[language], own = count_habits(own, _habits(settings, place))
             counted += own
-        return cls(vocabularies, sorted(counted, key=lambda corpus: corpus.number))
+        return cls(vocabularies, sorted(counted, key=lambda corpus: corpus.number), earlier)
 
 
 def train_embedding(
@@ -53,10 +62,11 @@ def train_embedding(
     for place, (code, corpora) in enumerate(by_language.items()):
         holders = np.sum([corpus.holders for corpus in corpora], 0)
         wide = counted.vocabularies[code]
-        vocabulary = wide.narrowed(holders, _habits(settings, place))
+        vocabulary = wide if code in counted.earlier else wide.narrowed(holders, _habits(settings, place))
         samplers[code] = Sampler(np.random.default_rng([seed, place]), vocabulary.columns_of(wide))
         ranks = _OTHER_RANKS if place else (settings.whitened_rank, settings.tuned_rank)
-        spaces[code], described = fit_space(vocabulary, corpora, samplers[code], ranks)
+        fitted, described = fit_space(vocabulary, corpora, samplers[code], ranks)
+        spaces[code] = counted.earlier.get(code, fitted)
         descriptions.append(described)
 
     width = max(map(len, descriptions))
@@ -67,6 +77,7 @@ def train_embedding(
         _widened(principal.tuned_up, width),
         np.stack([_widened(own.T, width).T for own in descriptions], dtype=np.float32),
     )
+    part.start_gains(np.pad(np.log(principal.tuned_gain + 1e-9), (0, width - len(principal.vocabulary))))
     model = build_embedding(part)
     loss = partial(info_nce, count=settings.authors_per_step, logit_scale=settings.logit_scale)
     optimizer = keras.optimizers.Adam(warm_cosine(settings.learning_rate, settings.steps))
@@ -83,7 +94,7 @@ def train_embedding(
 
 def tuned_space(space: Space, part: TunedPart, language: int) -> Space:
     habits = len(space.vocabulary)
-    gain = ops.convert_to_numpy(part.gain(language))[:habits]
+    gain = ops.convert_to_numpy(part.gain(language))[:habits] * (space.tuned_gain if language else 1)
     space = replace(space, tuned_gain=gain / gain.max())
     if language:
         return space

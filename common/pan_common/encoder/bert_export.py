@@ -13,7 +13,7 @@ import numpy as np
 
 from pan_common.encoder.quantization import ActivationRange, quantize_dense
 from pan_common.encoder.source import EncoderSource
-from pan_common.encoder.tokenizer import Tokenizer, pad
+from pan_common.encoder.tokenizer import pad
 from pan_common.runtime.openvino_backend import compile_network, ov
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def _observe_ranges(bert: "keras.Model", source: EncoderSource) -> dict[str, Act
     graph = _Graph(bert, source, ranges={})
     probe = ov.Model([op.concat(list(graph.dense_inputs.values()), 1)], graph.inputs)
     network = compile_network(probe)
-    samples = Tokenizer(source.folder).pack([*lines[::2], *zip(lines[1::2], lines[3::2], strict=False)])
+    samples = source.tokenizer().pack([*lines[::2], *zip(lines[1::2], lines[3::2], strict=False)])
     seen = ActivationRange.of(network(pad([sample], len(sample.token_ids))) for sample in samples)
     ends = np.cumsum(
         [node.get_output_partial_shape(0)[1].get_length() for node in graph.dense_inputs.values()]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pan_common.encoder.source import EncoderSource
-from pan_common.encoder.tokenizer import MAX_TOKENS, Packed, TextOrPair, Tokenizer, pad
+from pan_common.encoder.tokenizer import MAX_TOKENS, Packed, TextOrPair, pad
 from pan_common.runtime.choice import Forward, Runtime
 from pan_common.runtime.hardware import has_vnni
 from pan_common.runtime.loading import keras_forward
@@ -27,7 +27,7 @@ _EXPORTING_CODE = ("pan_common.encoder", "pan_common.runtime", "pan_common.artif
 class Encoder:
     def __init__(self, source: EncoderSource, runtime: Runtime) -> None:
         self.source = source
-        self.tokenizer = Tokenizer(source.folder)
+        self.tokenizer = source.tokenizer()
         self._padded = runtime is Runtime.REFERENCE
         self._on_gpu = False
         if runtime is Runtime.OPENVINO:

@@ -3,16 +3,17 @@
 import json
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
 from pan_common import process
-from pan_common.artifacts.model_folder import ModelFolder
+from pan_common.artifacts.model_folder import UPDATES, ModelFolder
+from pan_common.encoder.tokenizer import Tokenizer
 from pan_common.io.errors import PanError
-from pan_common.io.settings import Size
+from pan_common.io.settings import Count, PartShare, Size
 
 log = logging.getLogger(__name__)
 
@@ -39,9 +40,29 @@ class EncoderSettings:
     int8: bool
     """Whether the tuned runtime may round to 8 bits."""
 
+    marks_case: bool = False
+    """Whether unusual capitals are marked in the text, for an encoder that would not see them."""
+
     def require_pooling(self, *allowed: Pooling) -> None:
         if self.pooling not in allowed:
             raise ValueError(f"This network needs `encoder.pooling` to be {' or '.join(allowed)}")
+
+
+@dataclass(frozen=True)
+class TuningSettings:
+    """A recipe's [tuning] table, which makes fine-tuning affordable. The word embeddings stay as they are."""
+
+    frozen_layers: Count
+    """The lowest. They read each input once, and their vectors are cached."""
+
+    rank: Count
+    """Of the update to each dense layer (LoRA, Hu et al. 2022); 0 lets the layers' own weights learn."""
+
+    dropout: PartShare
+
+    def require_layers(self, encoder: EncoderSettings) -> None:
+        if self.frozen_layers >= min(encoder.layers):
+            raise ValueError("`tuning.frozen_layers` must be fewer than each of `encoder.layers`")
 
 
 @dataclass(frozen=True)
@@ -53,18 +74,21 @@ class EncoderSource:
     layers: tuple[int, ...]
     pooling: Pooling
     int8: bool
+    marks_case: bool = False
+    updates: Path | None = None
+    """What fine-tuning changed in the folder's weights."""
 
     @classmethod
     def of_model(cls, settings: EncoderSettings, model: ModelFolder) -> "EncoderSource":
-        if own := model.own_encoder():
-            return cls.of(settings, *own)
-        source = cls.of(settings)
-        if source.folder.name != settings.revision:
+        folder, digest = model.own_encoder() or (None, "")
+        source = cls.of(settings, folder if model.holds_whole_encoder else None, digest)
+        if not model.holds_whole_encoder and source.folder.name != settings.revision:
             log.warning(
                 f"{model.path} names its encoder's revision as {settings.revision}, which can change "
                 f"under it. Here that is {source.folder.name}. Training and calibrating record the commit."
             )
-        return source
+        updates = next((file for file in model.own_encoder_files if file.name == UPDATES), None)
+        return source.with_updates(updates, digest) if updates else source
 
     @classmethod
     def of(cls, settings: EncoderSettings, folder: Path | None = None, identity: str = "") -> "EncoderSource":
@@ -74,7 +98,13 @@ class EncoderSource:
             identity = f"{settings.name}@{folder.name}"  # the commit, even where the revision is a branch
         depth = read_architecture(folder)["num_hidden_layers"]
         layers = tuple(min(layer, depth) for layer in settings.layers)
-        return cls(folder, identity, layers, settings.pooling, settings.int8)
+        return cls(folder, identity, layers, settings.pooling, settings.int8, settings.marks_case)
+
+    def with_updates(self, file: Path, digest: str) -> "EncoderSource":
+        return replace(self, identity=f"{self.identity} {digest}", updates=file)
+
+    def tokenizer(self) -> Tokenizer:
+        return Tokenizer(self.folder, self.marks_case)
 
     @property
     def width(self) -> int:

@@ -1,5 +1,6 @@
 """The one tokenizer of every runtime, and padding."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -13,6 +14,9 @@ from pan_common.io.errors import PanError
 MAX_TOKENS = 256
 _MAX_CHARACTERS = 32 * MAX_TOKENS  # more than can fit; spares the tokenizer the rest of a huge unit
 
+_CASE_MARK = "^"
+_WORD = re.compile(r"(^\W{,4}|[.?!]\W{,3}\s\W{,3})?([^\W\d_]+)")  # and what makes it a sentence's first
+
 TextOrPair = str | tuple[str, str]
 
 
@@ -24,7 +28,8 @@ class Packed(NamedTuple):
 
 
 class Tokenizer:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, marks_case: bool = False) -> None:
+        self._marks_case = marks_case
         file = folder / "tokenizer.json"
         try:
             self._encode_batch = _batch_encoder(tokenizers.Tokenizer.from_file(str(file)))
@@ -33,11 +38,23 @@ class Tokenizer:
 
     def pack(self, inputs: Sequence[TextOrPair]) -> list[Packed]:
         """A pair that is too long loses tokens from the end of its longer side."""
-        clipped = [
-            item[:_MAX_CHARACTERS] if isinstance(item, str) else tuple(s[:_MAX_CHARACTERS] for s in item)
-            for item in inputs
-        ]
-        return [Packed(encoding.ids, encoding.type_ids) for encoding in self._encode_batch(clipped)]
+        ready = [self._ready(i) if isinstance(i, str) else tuple(map(self._ready, i)) for i in inputs]
+        return [Packed(encoding.ids, encoding.type_ids) for encoding in self._encode_batch(ready)]
+
+    def _ready(self, text: str) -> str:
+        return with_case_marks(text[:_MAX_CHARACTERS]) if self._marks_case else text[:_MAX_CHARACTERS]
+
+
+def with_case_marks(text: str) -> str:
+    """One mark before a word that has or lacks a capital against the rule, and two before one in capitals."""
+
+    def marked(match: re.Match[str]) -> str:
+        opening, word = match.groups()
+        is_usual = word[0].isupper() == (opening is not None or word.lower() == "i")
+        marks = 2 if len(word) > 1 and word.isupper() else 0 if is_usual else 1
+        return f"{opening or ''}{_CASE_MARK * marks}{word}"
+
+    return _WORD.sub(marked, text)
 
 
 def _batch_encoder(tokenizer: Any) -> Callable[[list[Any]], list[Any]]:

@@ -51,11 +51,6 @@ def fit(model: keras.Model, batch_at: Callable[[int], Batch], steps: int, checkp
     return losses
 
 
-def predict_once(model: keras.Model, inputs: dict[str, np.ndarray]) -> np.ndarray:
-    """On several replicas, `predict_on_batch` gives each the whole batch and joins all of their outputs."""
-    return model.predict_on_batch(inputs)[: len(next(iter(inputs.values())))]
-
-
 def warm_cosine(rate: float, steps: int) -> keras.optimizers.schedules.LearningRateSchedule:
     warmup = steps // 20 + 1
     return keras.optimizers.schedules.CosineDecay(

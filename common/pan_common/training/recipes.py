@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import msgspec
 from msgspec import inspect
@@ -24,6 +24,9 @@ class Recipe:
     seed: Count
     encoder: EncoderSettings | None
     """A network that can do without one gives this the default None."""
+
+    SHAPE: ClassVar[tuple[str, ...] | None] = None
+    """The settings that must stay as they are to carry on from a model; None if the network cannot."""
 
 
 R = TypeVar("R", bound=Recipe)

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
-from safetensors.numpy import save_file
+from safetensors.numpy import load_file, save_file
 
+from pan_common.artifacts.model_folder import UPDATES
 from pan_common.artifacts.weights import arrays_of
 from pan_common.encoder.encoder import Encoder
 from pan_common.encoder.source import ARCHITECTURE_FILES, TUNED_WEIGHTS, EncoderSource
+from pan_common.encoder.updates import in_turn
 from pan_common.io.files import file_checksum
 from pan_common.runtime.choice import choose_runtime
 from pan_common.training.recipes import Recipe
@@ -34,6 +36,15 @@ class TrainingRun(Generic[R]):
     owns_encoder: bool
     """Whether the model folder must hold the encoder, because it cannot be downloaded."""
 
+    start: Mapping[str, np.ndarray] | None = None
+    """The weights of the model that the run carries on from."""
+
+    @property
+    def encoder_files(self) -> list[Path]:
+        """Those that the model folder must hold."""
+        whole = self.source.files if self.source and self.owns_encoder else []
+        return [*whole, self.source.updates] if self.source and self.source.updates else whole
+
     @cached_property
     def encoder(self) -> Encoder:
         assert self.source
@@ -47,8 +58,16 @@ class TrainingRun(Generic[R]):
         for name in ARCHITECTURE_FILES:
             shutil.copyfile(self.source.folder / name, folder / name)
         save_file(arrays_of(bert), folder / TUNED_WEIGHTS)
-        self.source = replace(self.source, folder=folder, identity=file_checksum(folder / TUNED_WEIGHTS))
+        identity = file_checksum(folder / TUNED_WEIGHTS)
+        self.source = replace(self.source, folder=folder, identity=identity, updates=None)
         self.owns_encoder = True
+
+    def adopt_updates(self, updates: Mapping[str, np.ndarray]) -> None:
+        """The same, for a BERT of which only some weights have learnt."""
+        assert self.source
+        file, earlier = self.work / UPDATES, load_file(self.source.updates) if self.source.updates else {}
+        save_file({n: np.ascontiguousarray(array) for n, array in in_turn(earlier, updates).items()}, file)
+        self.source = self.source.with_updates(file, file_checksum(file))
 
 
 @dataclass(frozen=True)

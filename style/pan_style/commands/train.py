@@ -8,5 +8,11 @@ from pan_style.data.training_corpus import read_corpus
 from pan_style.networks.registry import NETWORKS
 
 
-def train(recipe: str | Path, data: Sequence[Path], output: Path, encoder: Path | None = None) -> None:
-    run_training(NETWORKS, read_corpus, recipe, data, output, encoder)
+def train(
+    recipe: str | Path | None,
+    data: Sequence[Path],
+    output: Path,
+    encoder: Path | None = None,
+    start: str | Path | None = None,
+) -> None:
+    run_training(NETWORKS, read_corpus, recipe, data, output, encoder, start)

@@ -70,7 +70,7 @@ def _calibrate(folder: ModelFolder, data: Path, output: Path, runtime: str, enco
     weights = folder.weights | calibration_weights(HeldOut.of_one_kind(log_odds, same, lengths), fitted)
     former = held_out_rows(folder.weights)
     weights[HELD_OUT] = np.concatenate([weights[HELD_OUT], former[former[:, 3] >= Basis.REFERENCE]])
-    published = None if folder.own_encoder_files else NETWORKS.recipe_of(folder).encoder
+    published = None if folder.holds_whole_encoder else NETWORKS.recipe_of(folder).encoder
     tables = with_commit(folder.recipe, EncoderSource.of(published)) if published else folder.recipe
     try:
         save_model(output, "pan_verify", tables, weights, texts, folder.own_encoder_files)

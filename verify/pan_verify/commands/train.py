@@ -15,11 +15,12 @@ from pan_verify.networks.registry import NETWORKS
 
 
 def train(
-    recipe: str | Path,
+    recipe: str | Path | None,
     data: Sequence[Path],
     output: Path,
     encoder: Path | None = None,
     encoding: str = "utf-8",
+    start: str | Path | None = None,
 ) -> None:
     languages: list[str] = []
 
@@ -32,7 +33,7 @@ def train(
         trained = calibrated(trained)
         return Trained({LANGUAGES: array_of_names(languages), **trained.weights}, trained.facts)
 
-    run_training(NETWORKS, read, recipe, data, output, encoder, finish)
+    run_training(NETWORKS, read, recipe, data, output, encoder, start, finish)
 
 
 def calibrated(trained: Trained) -> Trained:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pan_common.encoder.source import EncoderSettings
+from pan_common.encoder.source import EncoderSettings, TuningSettings
 from pan_common.encoder.tokenizer import MAX_TOKENS
 from pan_common.io.settings import Amount, Count, PartShare, Size
 from pan_common.training.cost import Cost, encoder_seconds
@@ -42,6 +42,11 @@ class Training:
 
 @dataclass(frozen=True, kw_only=True)
 class BbcgRecipe(Recipe):
+    SHAPE = (
+        "joined_after_bert",
+        *(f"head.{key}" for key in ("lstm_units", "filters", "kernel_size", "dense_units")),
+    )
+
     joined_after_bert: bool
     """BERT reads each unit alone and stays frozen. Otherwise it reads the pair and is fine-tuned."""
 
@@ -50,9 +55,15 @@ class BbcgRecipe(Recipe):
     data: Data
     head: Head
     training: Training
+    tuning: TuningSettings | None = None
+    """Without it, all of a fine-tuned BERT learns."""
 
     def __post_init__(self) -> None:
         self.encoder.require_pooling("tokens")
+        if self.tuning and self.joined_after_bert:
+            raise ValueError("`tuning` needs `joined_after_bert` to be false")
+        if self.tuning:
+            self.tuning.require_layers(self.encoder)
 
 
 def estimate_cost(recipe: BbcgRecipe, training_problems: int, answered_problems: int) -> Cost:

@@ -11,7 +11,7 @@ from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.artifacts.weights import assign
 from pan_common.encoder.encoder import Encoder
 from pan_common.encoder.source import EncoderSource
-from pan_common.runtime.choice import Runtime
+from pan_common.runtime.choice import Forward, Runtime
 from pan_common.runtime.loading import load_forward
 from pan_common.text.typography import uniform
 from pan_style.networks.bbcg.config import BbcgRecipe
@@ -73,24 +73,31 @@ class BbcgModel:
         return matrix
 
     def _change_probabilities(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        probabilities = np.zeros(len(pairs))
-        size = _PAIRS_AT_ONCE if self._joined_after_bert else _PAIRS_AT_ONCE // 8
-        for start in range(0, len(pairs), size):
-            encoded = self._encode(pairs[start : start + size])
-            by_length = defaultdict(list)
-            for index, parts in enumerate(encoded):
-                by_length[padded_length(sum(map(len, parts)))].append(index)
-            for length, indices in by_length.items():
-                for batch in np.array_split(np.array(indices), -(-len(indices) // (_BATCH_TOKENS // length))):
-                    probabilities[start + batch] = self._head(join([encoded[i] for i in batch], length))[:, 1]
-        return probabilities
+        return change_probabilities(self._encoder, self._head, pairs, self._joined_after_bert)
 
-    def _encode(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[np.ndarray, ...]]:
-        if not self._joined_after_bert:
-            joined = self._encoder.encode([(uniform(a), uniform(b)) for a, b in pairs], to_levels)
-            return [(levels,) for levels in joined]
-        units = list(dict.fromkeys(unit for pair in pairs for unit in pair))
-        levels = dict(
-            zip(units, self._encoder.encode([uniform(unit) for unit in units], to_levels), strict=True)
-        )
-        return [(levels[first], levels[second]) for first, second in pairs]
+
+def change_probabilities(
+    encoder: Encoder, head: Forward, pairs: Sequence[tuple[str, str]], joined_after_bert: bool
+) -> np.ndarray:
+    probabilities = np.zeros(len(pairs))
+    size = _PAIRS_AT_ONCE if joined_after_bert else _PAIRS_AT_ONCE // 8
+    for start in range(0, len(pairs), size):
+        encoded = _encode(encoder, pairs[start : start + size], joined_after_bert)
+        by_length = defaultdict(list)
+        for index, parts in enumerate(encoded):
+            by_length[padded_length(sum(map(len, parts)))].append(index)
+        for length, indices in by_length.items():
+            for batch in np.array_split(np.array(indices), -(-len(indices) // (_BATCH_TOKENS // length))):
+                probabilities[start + batch] = head(join([encoded[i] for i in batch], length))[:, 1]
+    return probabilities
+
+
+def _encode(
+    encoder: Encoder, pairs: Sequence[tuple[str, str]], joined_after_bert: bool
+) -> list[tuple[np.ndarray, ...]]:
+    if not joined_after_bert:
+        joined = encoder.encode([(uniform(a), uniform(b)) for a, b in pairs], to_levels)
+        return [(levels,) for levels in joined]
+    units = list(dict.fromkeys(unit for pair in pairs for unit in pair))
+    levels = dict(zip(units, encoder.encode([uniform(unit) for unit in units], to_levels), strict=True))
+    return [(levels[first], levels[second]) for first, second in pairs]

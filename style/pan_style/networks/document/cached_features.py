@@ -26,7 +26,7 @@ class CachedFeatures:
         sample = [
             units[i] for i in np.random.default_rng(run.recipe.seed).permutation(len(units))[:_SAMPLE_UNITS]
         ]
-        statistics = FeatureStatistics.fit(sample)
+        statistics = FeatureStatistics.from_weights(run.start) if run.start else FeatureStatistics.fit(sample)
         self.weights = asdict(statistics)
 
         def describe(shard: list[Document]) -> list[np.ndarray]:
@@ -53,9 +53,11 @@ class CachedFeatures:
         self._vectors = cache_rows(run.work / "encoding", list(numbers), encode, 4 * encoder.inputs_at_once)
         trained_on = [n for i in indices if not self.documents[i].held_out for n in self._unit_numbers[i]]
         sample = np.random.default_rng(run.recipe.seed).permutation(np.unique(trained_on))[:_SAMPLE_UNITS]
-        self._centring = Centring.fit(
-            np.array([self._vectors[number] for number in sample]), len(encoder.source.layers)
-        )
+        if run.start:
+            self._centring = Centring.from_weights(run.start)
+        else:
+            vectors = np.array([self._vectors[number] for number in sample])
+            self._centring = Centring.fit(vectors, len(encoder.source.layers))
         self.weights |= asdict(self._centring)
         self.bert_shape = self._centring.shape
 

@@ -76,6 +76,8 @@ class Narrative:
 
 @dataclass(frozen=True, kw_only=True)
 class DocumentRecipe(Recipe):
+    SHAPE = tuple(f"layers.{key}" for key in ("width", "rounds", "stylometry", "context"))
+
     encoder: EncoderSettings | None = None
     data: Data
     layers: Layers

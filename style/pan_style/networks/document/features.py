@@ -58,6 +58,10 @@ class Centring:
         by_layer = vectors.reshape(len(vectors), layers, -1).astype(np.float32)
         return cls(by_layer.mean(0), np.sqrt(by_layer.var(0).mean(1, keepdims=True) + 1e-9))
 
+    @classmethod
+    def from_weights(cls, weights: Mapping[str, np.ndarray]) -> "Centring":
+        return cls(*(weights[field.name] for field in fields(cls)))
+
     @property
     def shape(self) -> tuple[int, int]:
         return self.bert_mean.shape[0], self.bert_mean.shape[1]

@@ -54,6 +54,8 @@ def fit_network(
 
     keras.utils.set_random_seed(seed)
     network = build_network(run.recipe.layers, features.bert_shape)
+    if run.start:
+        assign(network, run.start)
     if start:
         assign(network, arrays_of(network) | arrays_of(start))
         for layer in start.layers if frozen else []:

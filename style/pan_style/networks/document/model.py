@@ -1,6 +1,6 @@
 """Finds changes with the document network, or with its twin for stories that are read by sentence."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from pan_common.encoder.source import EncoderSource
 from pan_common.runtime.choice import Runtime
 from pan_style.data.layouts import DATASETS
 from pan_style.networks.document.config import DocumentRecipe
-from pan_style.networks.document.gate import GATE, NARRATIVE, is_narrative
+from pan_style.networks.document.gate import GATE, NARRATIVE, is_narrative, narrative_part
 from pan_style.networks.document.reader import Reader
 from pan_style.results import Analysis
 
@@ -20,7 +20,7 @@ class DocumentModel:
         encoder = Encoder(EncoderSource.of_model(recipe.encoder, model), runtime) if recipe.encoder else None
         self._general = Reader(recipe.layers, model.weights, model.fingerprint, encoder, runtime)
         self._narrative: tuple[Reader, np.ndarray] | None = None
-        if own := _narrative_part(model.weights):
+        if own := narrative_part(model.weights):
             reader = Reader(recipe.layers, own, f"{model.fingerprint} {NARRATIVE}", encoder, runtime)
             self._narrative = reader, own[GATE]
 
@@ -41,7 +41,3 @@ class DocumentModel:
         if self._narrative and task not in DATASETS and is_narrative(units, self._narrative[1]):
             return self._narrative[0]
         return self._general
-
-
-def _narrative_part(weights: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
-    return {name.removeprefix(NARRATIVE): a for name, a in weights.items() if name.startswith(NARRATIVE)}

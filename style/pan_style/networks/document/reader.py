@@ -53,8 +53,7 @@ class Reader:
         }
         self._bert: tuple[Encoder, Centring] | None = None
         if encoder:
-            centring = Centring(weights["bert_mean"], weights["bert_scale"])
-            self._bert = encoder, centring
+            self._bert = encoder, Centring.from_weights(weights)
 
         def build() -> "keras.Model":
             from pan_style.networks.document.network import build_network

@@ -17,7 +17,7 @@ from pan_style.networks.document.cached_features import CachedFeatures
 from pan_style.networks.document.config import DocumentRecipe
 from pan_style.networks.document.examples import Examples
 from pan_style.networks.document.fitting import fit_network, log_odds
-from pan_style.networks.document.gate import NARRATIVE
+from pan_style.networks.document.gate import NARRATIVE, narrative_part
 from pan_style.networks.document.gate_fitting import fit_gate
 from pan_style.networks.document.tuning import tune
 
@@ -25,7 +25,8 @@ from pan_style.networks.document.tuning import tune
 def train(run: TrainingRun[DocumentRecipe], examples: Examples) -> Trained:
     general = train_reader(run, examples.general)
     if not examples.narrative:
-        return general
+        kept = {name: array for name, array in (run.start or {}).items() if name.startswith(NARRATIVE)}
+        return Trained({**general.weights, **kept}, general.facts)
     narrative = train_narrative(run, examples)
     return Trained({**general.weights, **narrative.weights}, {**general.facts, **narrative.facts})
 
@@ -33,7 +34,12 @@ def train(run: TrainingRun[DocumentRecipe], examples: Examples) -> Trained:
 def train_narrative(run: TrainingRun[DocumentRecipe], examples: Examples) -> Trained:
     assert run.recipe.narrative
     settings = replace(run.recipe.training, epochs=run.recipe.narrative.epochs)
-    own_run = replace(run, recipe=replace(run.recipe, training=settings), work=run.work / "narrative")
+    own_run = replace(
+        run,
+        recipe=replace(run.recipe, training=settings),
+        work=run.work / "narrative",
+        start=narrative_part(run.start or {}),
+    )
     trained, gate = train_reader(own_run, examples.narrative), fit_gate(examples, run.recipe.seed)
     return Trained(
         {f"{NARRATIVE}{name}": array for name, array in {**trained.weights, **gate.weights}.items()},

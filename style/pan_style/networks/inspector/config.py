@@ -51,6 +51,8 @@ class Trials:
 
 @dataclass(frozen=True, kw_only=True)
 class InspectorRecipe(Recipe):
+    SHAPE = ()
+
     encoder: None = None
     data: Data
     generated: Generated | None = None

@@ -42,7 +42,7 @@ _WRITING = {
 
 
 def train(run: TrainingRun[InspectorRecipe], examples: Examples) -> Trained:
-    counted = Counted.of(examples.corpora, run.recipe.embedding)
+    counted = Counted.of(examples.corpora, run.recipe.embedding, run.start)
     embedded = partial(
         embedding_of, counted, settings=run.recipe.embedding, seed=run.recipe.seed, work=run.work
     )

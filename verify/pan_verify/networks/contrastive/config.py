@@ -37,6 +37,8 @@ class Trials:
 
 @dataclass(frozen=True, kw_only=True)
 class ContrastiveRecipe(Recipe):
+    SHAPE = ()
+
     encoder: None = None
     data: Data
     embedding: EmbeddingSettings

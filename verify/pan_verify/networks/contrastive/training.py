@@ -23,7 +23,7 @@ from pan_verify.networks.evidence import LANGUAGES
 
 
 def train(run: TrainingRun[ContrastiveRecipe], examples: Examples) -> TrainedAndScored:
-    counted = Counted.of(examples.corpora, run.recipe.embedding)
+    counted = Counted.of(examples.corpora, run.recipe.embedding, run.start)
     trials = all_trials(counted, run.recipe, run.work)
     embedding = embedding_of(counted, None, run.recipe.embedding, run.recipe.seed, run.work)
     trained = with_head(embedding, trials, examples, run.recipe, run.work / "head.safetensors")

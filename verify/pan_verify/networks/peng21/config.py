@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pan_common.encoder.source import EncoderSettings
+from pan_common.encoder.source import EncoderSettings, TuningSettings
 from pan_common.encoder.tokenizer import MAX_TOKENS
 from pan_common.io.settings import Amount, Count, PartShare, Size
 from pan_common.training.cost import Cost, encoder_seconds
@@ -45,18 +45,27 @@ class Head:
     learning_rate: Amount
     weight_decay: Amount
     centre: bool
+    most_pairs: Count = 0
+    """Of the training pairs, with half as many held-out ones to report on; 0 for all."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Peng21Recipe(Recipe):
+    SHAPE = ()
+
     fragments: Size
     encoder: EncoderSettings
     data: Data
     fine_tuning: FineTuning
+    tuning: TuningSettings | None = None
+    """Without it all of BERT learns, at a steady rate."""
+
     head: Head
 
     def __post_init__(self) -> None:
         self.encoder.require_pooling("cls", "mean")
+        if self.tuning:
+            self.tuning.require_layers(self.encoder)
 
 
 def estimate_cost(recipe: Peng21Recipe, training_problems: int, answered_problems: int) -> Cost:
@@ -66,7 +75,10 @@ def estimate_cost(recipe: Peng21Recipe, training_problems: int, answered_problem
     )
     tuned = pairs * recipe.fragments * tuning.epochs
     tuned = min(tuned, tuning.most_steps * tuning.batch_size or tuned)
-    encoded, answered = pairs * recipe.head.fragments, answered_problems * recipe.fragments
+    encoded, answered = (
+        min(pairs, recipe.head.most_pairs or pairs) * recipe.head.fragments,
+        answered_problems * recipe.fragments,
+    )
     return Cost(
         encoder_seconds(recipe.encoder, encoded * _TOKENS_PER_FRAGMENT_PAIR, tuned * MAX_TOKENS),
         encoder_seconds(recipe.encoder, answered * _TOKENS_PER_FRAGMENT_PAIR),

@@ -1,64 +1,82 @@
 """Trains peng21: BERT on fragment pairs, then the head on cached features."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from pan_common.artifacts.weights import arrays_of
-from pan_common.encoder.bert import build_bert
-from pan_common.encoder.tokenizer import Tokenizer, pad
+from pan_common.artifacts.weights import arrays_of, assign
+from pan_common.io.lazy import LazySequence
 from pan_common.runtime.keras_backend import keras
 from pan_common.text.sentences import peng21_fragments
 from pan_common.training.batch_order import BatchOrder
 from pan_common.training.feature_cache import cache_rows
-from pan_common.training.fitting import Batch, fine_tuning_scope, fit
+from pan_common.training.fine_tuning import Schedule, fine_tune
+from pan_common.training.fitting import Batch, fit, warm_cosine
 from pan_common.training.run import Trained, TrainingRun
 from pan_verify.data.training_corpus import Pair, Text
 from pan_verify.networks.peng21.config import Peng21Recipe
 from pan_verify.networks.peng21.examples import Examples
-from pan_verify.networks.peng21.model import encode_pairs, fragment_pairs
+from pan_verify.networks.peng21.model import encode_pairs
 from pan_verify.networks.peng21.network import build_classifier, build_head
 
 _LOSS = "sparse_categorical_crossentropy"
+_FIRST_STAGE = "fragment_verdict/"  # its last layer is kept, for a run that carries on
+_TEXTS_IN_MEMORY = 4096
 
 
 def train(run: TrainingRun[Peng21Recipe], examples: Examples) -> Trained:
     training, held_out = examples
     facts: dict[str, object] = {"Training pairs": len(training)}
+    first_stage = _renamed(run.start or {}, _FIRST_STAGE, _FIRST_STAGE)
     if run.recipe.fine_tuning.epochs:
-        bert, losses = fine_tune(run, training)
-        run.adopt(bert)
+        classifier, losses = fine_tune_on_fragments(run, training)
+        first_stage = _renamed(arrays_of(classifier), "verdict/", _FIRST_STAGE)
         facts["Fine-tuning steps"] = len(losses)
+    most = run.recipe.head.most_pairs or None
+    training, held_out = training[:most], held_out[: most and most // 2]
     head = fit_head(run, pooled_features(run, training, "features"), np.array([p.same for p in training]))
     if len({pair.same for pair in held_out}) == 2:
         values = head.predict({"features": pooled_features(run, held_out, "held-out features")}, verbose=0)
         auc = roc_auc_score([pair.same for pair in held_out], values[:, 1])
         facts[f"AUC on {len(held_out)} held-out pairs"] = f"{auc:.3f}"
-    return Trained(arrays_of(head), facts)
+    return Trained(arrays_of(head) | first_stage, facts)
 
 
-def fine_tune(run: TrainingRun[Peng21Recipe], pairs: Sequence[Pair]) -> tuple[keras.Model, np.ndarray]:
-    """Each fragment pair takes its text pair's label. Returns BERT and each step's loss."""
-    assert run.source
-    settings, count = run.recipe.fine_tuning, run.recipe.fragments
-    tokenizer = Tokenizer(run.source.folder)
-    order = BatchOrder.unbucketed(len(pairs) * count, settings.batch_size, run.recipe.seed)
+def fine_tune_on_fragments(
+    run: TrainingRun[Peng21Recipe], pairs: Sequence[Pair]
+) -> tuple[keras.Model, np.ndarray]:
+    """Each fragment pair takes its text pair's label. Gives the classifier and each step's loss."""
+    settings, count, tuning = run.recipe.fine_tuning, run.recipe.fragments, run.recipe.tuning
 
-    def batch_at(step: int) -> Batch:
-        chosen = [(pairs[example // count], example % count) for example in order[step]]
-        inputs = [fragment_pairs(p.first.read(), p.second.read(), index + 1)[index] for p, index in chosen]
-        return pad(tokenizer.pack(inputs)), np.array([pair.same for pair, _ in chosen], np.int32)
+    @lru_cache(_TEXTS_IN_MEMORY)
+    def opening(text: Text) -> list[str]:
+        return list(islice(peng21_fragments(text.read()), count))
 
-    with fine_tuning_scope(run.recipe.seed):
-        bert = build_bert(run.source)
+    def fragment_pair(example: int) -> tuple[str, str]:
+        pair, index = pairs[example // count], example % count
+        first, second = opening(pair.first), opening(pair.second)
+        return first[index % len(first)], second[index % len(second)]
+
+    def optimizer(steps: int) -> keras.Optimizer:
+        if not tuning:
+            return keras.optimizers.Adam(settings.learning_rate)
+        return keras.optimizers.Adam(warm_cosine(settings.learning_rate, steps), global_clipnorm=1.0)
+
+    def with_head(bert: keras.Model) -> keras.Model:
         classifier = build_classifier(bert, settings.dropout)
-        classifier.compile(keras.optimizers.Adam(settings.learning_rate), _LOSS)
-    steps = order.steps(settings.epochs)
-    steps = min(steps, settings.most_steps or steps)
-    return bert, fit(classifier, batch_at, steps, run.work / "fine-tuning.safetensors")
+        return assign(classifier, arrays_of(classifier) | _renamed(run.start or {}, _FIRST_STAGE, "verdict/"))
+
+    inputs = LazySequence(fragment_pair, range(len(pairs) * count))
+    labels = np.repeat(np.array([pair.same for pair in pairs], np.int32), count)
+    schedule = Schedule(settings.epochs, settings.most_steps, settings.batch_size, optimizer)
+    return fine_tune(run, inputs, labels, with_head, schedule, tuning)
+
+
+def _renamed(weights: Mapping[str, np.ndarray], old: str, new: str) -> dict[str, np.ndarray]:
+    return {new + name.removeprefix(old): array for name, array in weights.items() if name.startswith(old)}
 
 
 def pooled_features(run: TrainingRun[Peng21Recipe], pairs: Sequence[Pair], name: str) -> np.ndarray:
@@ -66,7 +84,7 @@ def pooled_features(run: TrainingRun[Peng21Recipe], pairs: Sequence[Pair], name:
     count = run.recipe.head.fragments
     spare = max(run.recipe.fragments - count, 0)
 
-    @lru_cache(4096)
+    @lru_cache(_TEXTS_IN_MEMORY)
     def opening(text: Text) -> list[str]:
         return list(islice(peng21_fragments(text.read()), count + spare))
 
@@ -94,6 +112,9 @@ def fit_head(run: TrainingRun[Peng21Recipe], features: np.ndarray, same: np.ndar
 
     keras.utils.set_random_seed(run.recipe.seed)
     head = build_head(features.shape[-1])
+    if run.start:
+        kernel, bias = assign(head, run.start).get_layer("hidden").get_weights()
+        head.get_layer("hidden").set_weights([kernel, bias + centre @ kernel])
     rate, decay = settings.learning_rate, settings.weight_decay or None
     head.compile(keras.optimizers.Adam(rate, weight_decay=decay), _LOSS)
     fit(head, batch_at, order.steps(settings.epochs), run.work / "head.safetensors")

@@ -1,0 +1,109 @@
+"""Fine-tunes BERT under a classifier of texts or pairs of texts, in batches of one length."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from pan_common.encoder.bert import build_bert
+from pan_common.encoder.encoder import Encoder
+from pan_common.encoder.source import TuningSettings
+from pan_common.encoder.tokenizer import TextOrPair, pad
+from pan_common.encoder.tunable import build_tunable, updates_of
+from pan_common.io.lazy import LazySequence
+from pan_common.io.progress import progress
+from pan_common.runtime.choice import choose_runtime
+from pan_common.runtime.keras_backend import keras
+from pan_common.training.batch_order import BatchOrder
+from pan_common.training.feature_cache import CachedRows, cache_rows
+from pan_common.training.fitting import Batch, fine_tuning_scope, fit
+from pan_common.training.run import TrainingRun
+
+_TOKENIZED_AT_ONCE = 2048
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: float
+    most_steps: int
+    """0 for no limit."""
+
+    batch_size: int
+    optimizer: Callable[[int], keras.Optimizer]
+    """For so many steps."""
+
+
+def fine_tune(
+    run: TrainingRun,
+    inputs: Sequence[TextOrPair],
+    labels: np.ndarray,
+    with_head: Callable[[keras.Model], keras.Model],
+    schedule: Schedule,
+    tuning: TuningSettings | None,
+) -> tuple[keras.Model, np.ndarray]:
+    """Gives the classifier and each step's loss, and makes the result the run's encoder.
+    Without `tuning`, all of BERT learns."""
+    assert run.source
+    seed, tokenizer = run.recipe.seed, run.source.tokenizer()
+    steps = int(np.ceil(schedule.epochs * len(inputs) / schedule.batch_size))
+    steps = min(steps, schedule.most_steps or steps)
+    reached = np.sort(np.random.default_rng(seed).permutation(len(inputs))[: steps * schedule.batch_size])
+    inputs, labels = LazySequence(inputs.__getitem__, reached.tolist()), labels[reached]
+    starts = range(0, len(inputs), _TOKENIZED_AT_ONCE)
+    tokens = [
+        len(packed.token_ids)
+        for start in progress(starts, len(starts), "counting tokens", "parts")
+        for packed in tokenizer.pack(inputs[start : start + _TOKENIZED_AT_ONCE])
+    ]
+    lengths = padded_lengths(np.array(tokens), schedule.batch_size)
+    order = BatchOrder(lengths, dict.fromkeys(np.unique(lengths).tolist(), schedule.batch_size), seed)
+    lower = _lower_vectors(run, inputs, tuning.frozen_layers) if tuning and tuning.frozen_layers else None
+
+    def batch_at(step: int) -> Batch:
+        rows, length = order[step], lengths[order[step][0]]
+        if lower:
+            return _stacked([lower[row] for row in rows], length), labels[rows]
+        return pad(tokenizer.pack([inputs[row] for row in rows]), length), labels[rows]
+
+    with fine_tuning_scope(seed):
+        bert = build_bert(run.source)
+        bert = build_tunable(bert, run.source, tuning) if tuning else bert
+        classifier = with_head(bert)
+        classifier.compile(schedule.optimizer(steps), "sparse_categorical_crossentropy")
+    losses = fit(classifier, batch_at, steps, run.work / "fine-tuning.safetensors")
+    if tuning:
+        run.adopt_updates(updates_of(bert))
+    else:
+        run.adopt(bert)
+    return classifier, losses
+
+
+def padded_lengths(tokens: np.ndarray, batch_size: int) -> np.ndarray:
+    """Each input's. The inputs of a length that is too rare to fill a batch join the next longer one."""
+    lengths = tokens + -tokens % np.where(tokens < 128, 16, 32)
+    levels = np.unique(lengths)
+    for length, longer in pairwise(levels):
+        if np.sum(lengths == length) < batch_size:
+            lengths[lengths == length] = longer
+    while np.sum(lengths == levels[-1]) < min(batch_size, len(lengths)):
+        lengths[lengths == lengths[lengths < levels[-1]].max()] = levels[-1]
+    return lengths
+
+
+def _lower_vectors(run: TrainingRun, inputs: Sequence[TextOrPair], layers: int) -> CachedRows:
+    assert run.source
+    encoder = Encoder(replace(run.source, layers=(layers,), pooling="tokens"), choose_runtime("auto"))
+
+    def encode(own: list[TextOrPair]) -> list[np.ndarray]:
+        return encoder.encode(own, lambda vectors: vectors.astype(np.float16))
+
+    return cache_rows(run.work / "lower layers", inputs, encode, encoder.inputs_at_once)
+
+
+def _stacked(rows: Sequence[np.ndarray], length: int) -> dict[str, np.ndarray]:
+    lower = np.zeros((len(rows), length, rows[0].shape[1]), np.float32)
+    mask = np.zeros((len(rows), length), np.int32)
+    for row, vectors in enumerate(rows):
+        lower[row, : len(vectors)], mask[row, : len(vectors)] = vectors, 1
+    return {"lower": lower, "padding_mask": mask}
