@@ -23,6 +23,8 @@ class Data:
     """Of each file of texts; 0 for all."""
 
     texts_per_author: Count
+    """It bounds the memory. On held-out training authors, 2, 6 and all showed no trend in macro F1."""
+
     sentence_share: Share
 
 
