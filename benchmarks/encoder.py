@@ -3,6 +3,7 @@
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ def rows(texts: Sequence[str], torch_python: Path | None, work: Path) -> Iterato
     encoder = Encoder(EncoderSource.of(settings), choose_runtime("auto"))
     batches = [batch for _, batch in encoder.batches(encoder.tokenizer.pack(texts))]
     ours, seconds = _timed(encoder.forward, batches)
+    yield _against_floats(encoder.source, batches, seconds)
     yield _against_general_export(encoder.source, batches, seconds)
     if torch_python:
         yield _against_torch(encoder.source, batches, ours, seconds, torch_python, work)
@@ -34,6 +36,13 @@ def _timed(forward: Forward, batches: Batches) -> tuple[np.ndarray, float]:
         started = time.perf_counter()
         vectors = np.concatenate([forward(batch) for batch in batches])
     return vectors, time.perf_counter() - started
+
+
+def _against_floats(source: EncoderSource, batches: Batches, seconds: float) -> Row:
+    _, floats = _timed(Encoder(replace(source, int8=False), choose_runtime("auto")).forward, batches)
+    return Row(
+        "encoder: int8 against floats", f"{seconds:.1f} s, {floats:.1f} s", floats / seconds, "×", at_least=1
+    )
 
 
 def _against_general_export(source: EncoderSource, batches: Batches, seconds: float) -> Row:

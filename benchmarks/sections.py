@@ -11,7 +11,7 @@ from benchmarks.table import Row
 
 PAPER_MODEL = {"verify": "peng21", "style": "bbcg"}
 SPEED_TARGETS = {
-    "verify": {"peng21": 3, "best": 10, "fast": 200},
+    "verify": {"peng21": 4, "best": 100, "fast": 200},
     "style": {"bbcg": 6, "best": 10, "fast": 50},
 }
 
@@ -78,9 +78,7 @@ def start(subject: Subject) -> Iterator[Row]:
 
 def memory(subject: Subject) -> Iterator[Row]:
     sample = subject.samples.whole
-    yield Row(
-        f"{subject}: peak memory, {sample.label}", "", subject.run(sample).gigabytes, " GB", at_most=2.5
-    )
+    yield Row(f"{subject}: peak memory, {sample.label}", "", subject.run(sample).gigabytes, " GB", at_most=1)
 
 
 def scale(subject: Subject) -> Iterator[Row]:

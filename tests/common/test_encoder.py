@@ -9,6 +9,7 @@ from pan_common.encoder.encoder import Encoder
 from pan_common.encoder.source import EncoderSource
 from pan_common.encoder.tokenizer import Tokenizer, pad
 from pan_common.runtime.choice import Runtime, choose_runtime
+from pan_common.runtime.hardware import has_vnni
 from pinned_answers import PINNED
 from recipes import load_recipe
 from run_inputs import SENTENCES
@@ -111,7 +112,9 @@ def test_an_export_is_made_again_when_its_code_changes(tmp_path, monkeypatch):
 
 @needs_openvino
 @pytest.mark.slow
-def test_int8_stays_near_the_reference_on_this_processor():
+@pytest.mark.parametrize("vnni", sorted({False, has_vnni()}))
+def test_each_int8_export_that_this_processor_can_run_stays_near_the_reference(vnni, monkeypatch):
+    monkeypatch.setattr("pan_common.encoder.encoder.has_vnni", lambda: vnni)
     settings = load_recipe("pan_verify", PINNED / "format-1/verify/profile/recipe.toml").encoder
     source = EncoderSource.of(replace(settings, int8=True))
     exact, rounded = (

@@ -27,8 +27,9 @@ def export_float(bert: "keras.Model", source: EncoderSource) -> ov.Model:
     return ov.Model([graph.output], graph.inputs)
 
 
-def export_int8(bert: "keras.Model", source: EncoderSource, weight_bits: int) -> ov.Model:
-    graph = _Graph(bert, source, _observe_ranges(bert, source), weight_bits)
+def export_int8(bert: "keras.Model", source: EncoderSource, vnni: bool) -> ov.Model:
+    """For a processor with VNNI, or for one without."""
+    graph = (_Graph if vnni else _GraphWithoutVnni)(bert, source, _observe_ranges(bert, source))
     return ov.Model([graph.output], graph.inputs)
 
 
@@ -53,14 +54,12 @@ def _floats(values: np.ndarray | float) -> ov.Node:
 class _Graph:
     """Tokens are rows of one matrix, as OpenVINO quantises channel by channel only in two dimensions."""
 
+    _WEIGHT_BITS = 8
+
     def __init__(
-        self,
-        bert: "keras.Model",
-        source: EncoderSource,
-        ranges: dict[str, ActivationRange],
-        weight_bits: int = 8,
+        self, bert: "keras.Model", source: EncoderSource, ranges: dict[str, ActivationRange]
     ) -> None:
-        self._bert, self._ranges, self._weight_bits = bert, ranges, weight_bits
+        self._bert, self._ranges = bert, ranges
         self.dense_inputs: dict[str, ov.Node] = {}
         self.inputs = [
             op.parameter([-1, -1], np.int32, name=name)
@@ -112,14 +111,18 @@ class _Graph:
             return self._normalize(x, weights[f"{part}_layer_norm/gamma"], weights[f"{part}_layer_norm/beta"])
 
         query, key, value = (
-            op.transpose(self._unflatten(x, layer.num_heads, self._width // layer.num_heads), [0, 2, 1, 3])
-            for x in dense(rows, "query", "key", "value")
+            op.transpose(
+                self._unflatten(self._leave(x), layer.num_heads, self._width // layer.num_heads), [0, 2, 1, 3]
+            )
+            for x in dense(self._enter(rows), "query", "key", "value")
         )
         attended = op.scaled_dot_product_attention(query, key, value, self._attention_bias)
         attended = op.reshape(op.transpose(attended, [0, 2, 1, 3]), [-1, self._width], False)
-        rows = normalize(rows + dense(attended, "attention_output")[0], "self_attention")
-        expanded = op.gelu(dense(rows, "feedforward_intermediate_dense")[0], "tanh")
-        return normalize(rows + dense(expanded, "feedforward_output_dense")[0], "feedforward")
+        rows = normalize(
+            rows + self._leave(dense(self._enter(attended), "attention_output")[0]), "self_attention"
+        )
+        expanded = op.gelu(dense(self._enter(rows), "feedforward_intermediate_dense")[0], "tanh")
+        return normalize(rows + self._leave(dense(expanded, "feedforward_output_dense")[0]), "feedforward")
 
     def _dense(
         self, name: str, x: ov.Node, kernels: list[np.ndarray], biases: list[np.ndarray]
@@ -131,14 +134,49 @@ class _Graph:
                 op.matmul(x, _floats(k), False, True) + _floats(b)
                 for k, b in zip(kernels, biases, strict=True)
             ]
-        low, high, layers = quantize_dense(self._ranges[name], kernels, biases, self._weight_bits)
-        levels = op.fake_quantize(x, _floats(low[None]), _floats(high[None]), _floats(0), _floats(255), 256)
+        low, high, layers = quantize_dense(self._ranges[name], kernels, biases, self._WEIGHT_BITS)
+        levels = op.fake_quantize(
+            x, self._by_channel(low), self._by_channel(high), _floats(0), _floats(255), 256
+        )
         return [
-            op.matmul(levels, op.convert(op.constant(kernel), np.float32) * _floats(scale), False, True)
-            + _floats(bias)
-            for kernel, scale, bias in layers
+            self._product(levels, kernel, scale) + self._by_channel(bias) for kernel, scale, bias in layers
         ]
+
+    def _enter(self, rows: ov.Node) -> ov.Node:
+        """To the layout that dense layers take and give."""
+        return rows
+
+    def _leave(self, x: ov.Node) -> ov.Node:
+        return x
+
+    def _by_channel(self, values: np.ndarray) -> ov.Node:
+        return _floats(values[None])
+
+    def _product(self, levels: ov.Node, kernel: np.ndarray, scale: np.ndarray) -> ov.Node:
+        return op.matmul(levels, op.convert(op.constant(kernel), np.float32) * _floats(scale), False, True)
 
     @staticmethod
     def _normalize(rows: ov.Node, gamma: np.ndarray, beta: np.ndarray) -> ov.Node:
         return op.mvn(rows, [-1], True, 1e-12, "inside_sqrt") * _floats(gamma) + _floats(beta)
+
+
+class _GraphWithoutVnni(_Graph):
+    """Dense layers as 1×1 convolutions over an image with a pixel for each token. With AVX2 alone, oneDNN has
+    a fast int8 kernel for those, and for a matrix product only one that is no faster than float32."""
+
+    _WEIGHT_BITS = 7  # products are summed in 16 bits, which 8-bit weights would overflow
+
+    def _enter(self, rows: ov.Node) -> ov.Node:
+        return op.transpose(op.reshape(rows, [1, -1, 1, self._width], False), [0, 3, 1, 2])
+
+    def _leave(self, x: ov.Node) -> ov.Node:
+        return op.reshape(op.transpose(x, [0, 2, 3, 1]), [-1, self._width], False)
+
+    def _by_channel(self, values: np.ndarray) -> ov.Node:
+        return _floats(values[None, :, None, None])
+
+    def _product(self, levels: ov.Node, kernel: np.ndarray, scale: np.ndarray) -> ov.Node:
+        weights = op.convert(op.constant(kernel[..., None, None]), np.float32) * _floats(
+            scale[..., None, None]
+        )
+        return op.convolution(levels, weights, [1, 1], [0, 0], [0, 0], [1, 1])

@@ -93,16 +93,15 @@ def _openvino_forward(source: EncoderSource) -> Forward:
     bert = cache(lambda: _build_bert(source))
     identity = f"{source.identity} {source.layers} {source.pooling}"
 
-    def export_rounded(weight_bits: int) -> ov.Model:
-        return bert_export.export_int8(bert(), source, weight_bits)
+    def export_rounded(vnni: bool) -> ov.Model:
+        return bert_export.export_int8(bert(), source, vnni)
 
     if not source.int8:
         floats = exports.cached(identity, _EXPORTING_CODE, lambda: bert_export.export_float(bert(), source))
         return compile_network(floats, allow_bfloat16=True, kernels=100)
-    # Without VNNI, products are summed in 16 bits, which 8-bit weights would overflow.
     # Both exports are kept, since a cache made on one processor may be used on another.
     rounded = {
-        bits: exports.cached(f"{identity} {bits}", _EXPORTING_CODE, partial(export_rounded, bits))
-        for bits in (7, 8)
+        vnni: exports.cached(f"{identity} int8 {vnni}", _EXPORTING_CODE, partial(export_rounded, vnni))
+        for vnni in (False, True)
     }
-    return compile_network(rounded[8 if has_vnni() else 7])
+    return compile_network(rounded[has_vnni()])
