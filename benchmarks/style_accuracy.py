@@ -1,8 +1,8 @@
 """A style model's figures on validation documents: python -m benchmarks.style_accuracy --help"""
 
 import argparse
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Sequence, Set
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +13,23 @@ from pan_style.data.corpora import LabelledDocument, labelled_documents
 from pan_style.data.macro_f1 import macro_f1
 from pan_style.networks.decoding.greedy import greedy_authors
 
-COLUMNS = "Set", "Macro F1", "Calibration error", "Lone authors split", "F1 without global decoding"
+COLUMNS = (
+    "Set",
+    "Macro F1",
+    "Calibration error",
+    "Lone authors split",
+    "F1 on unseen units",
+    "F1 without global decoding",
+)
 
 
 def report(
-    detector: Detector, name: str, documents: Sequence[LabelledDocument], ablate: bool, told: bool
+    detector: Detector,
+    name: str,
+    documents: Sequence[LabelledDocument],
+    ablate: bool,
+    told: bool,
+    seen: Set[str],
 ) -> None:
     subset = documents[0].subset
     task = subset if subset and told else None
@@ -35,11 +47,19 @@ def report(
     local = [
         _decided_locally(detector, d, a, task) for d, a in zip(documents, analyses, strict=True) if ablate
     ]
+    unseen = np.array(
+        [
+            seen.isdisjoint(units)
+            for d in documents
+            for units in (zip(d.units) if numbered else pairwise(d.units))
+        ]
+    )
     print_row(
         f"{name} {subset}".strip(),
         with_interval(lambda rows: macro_f1(truth[rows], found[rows], labels), owners),
         calibration_error(changes, np.concatenate([analysis.probabilities for analysis in analyses])),
         f"{np.mean(lone):.1%} of {len(lone)}" if lone else "",
+        f"{macro_f1(truth[unseen], found[unseen], labels):.3f} on {unseen.mean():.0%}" if seen else "",
         macro_f1(truth, np.concatenate(local), labels) if local else "",
     )
 
@@ -60,13 +80,17 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("--model")
     parser.add_argument("--ablate-decoding", action="store_true", help="fill the last column")
     parser.add_argument("--untold", action="store_true", help="do not tell the model which PAN task it is")
+    parser.add_argument(
+        "--training", nargs="+", type=Path, default=[], help="corpora that the model learnt from"
+    )
     options = parser.parse_args(argv)
     detector = Detector.load(options.model)
+    seen = {unit for corpus in options.training for d in labelled_documents(corpus) for unit in d.units}
     print_row(*COLUMNS)
     for folder in options.sets:
         split = "train" if any(folder.glob("problem-*.txt")) else "validation"  # a flat folder is read whole
         for _, documents in groupby(labelled_documents(folder, split), lambda document: document.subset):
-            report(detector, folder.name, list(documents), options.ablate_decoding, not options.untold)
+            report(detector, folder.name, list(documents), options.ablate_decoding, not options.untold, seen)
 
 
 if __name__ == "__main__":

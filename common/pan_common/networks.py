@@ -9,13 +9,11 @@ from pan_common.artifacts.model_folder import RECIPE, ModelFolder
 from pan_common.io.errors import PanError, UsageError
 from pan_common.runtime.choice import Runtime, choose_runtime
 from pan_common.training.cost import Cost
-from pan_common.training.recipes import Recipe, parse_recipe, read_recipe_file
+from pan_common.training.recipes import ENCODER_SHAPE, Recipe, parse_recipe, read_recipe_file
 from pan_common.training.run import Trained, TrainingRun
 
 Corpus = TypeVar("Corpus", contravariant=True)
 Model = TypeVar("Model", covariant=True)
-
-_ENCODER_SHAPE = tuple(f"encoder.{key}" for key in ("name", "layers", "pooling", "marks_case"))
 
 
 class Network(Protocol[Corpus, Model]):
@@ -65,7 +63,10 @@ class Registry(Generic[Corpus, Model]):
         if earlier.SHAPE is None:
             raise UsageError(f"The network of {model.path}, {earlier.network}, can only be trained anew.")
         file = self.read_recipe(name_or_file or model.path / RECIPE)
-        for key in ("network", *(_ENCODER_SHAPE if earlier.encoder else ["encoder"]), *earlier.SHAPE):
+        in_both = [
+            key for key in earlier.SHAPE if None not in (_setting(earlier, key), _setting(file.recipe, key))
+        ]
+        for key in ("network", *(ENCODER_SHAPE if earlier.encoder else ["encoder"]), *in_both):
             if _setting(earlier, key) != _setting(file.recipe, key):
                 raise UsageError(f"To carry on from {model.path}, `{key}` must be as in its recipe.")
         return file

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from safetensors.numpy import load_file
 
 from pan_common.encoder.encoder import Encoder
 from pan_common.encoder.source import EncoderSource, TuningSettings
@@ -41,7 +40,7 @@ def test_low_rank_updates_are_all_that_is_kept_and_keras_nlp_gives_the_same_with
     assert losses[-1] < losses[0] / 2
     in_training = classifier.predict_on_batch(pad(source.tokenizer().pack(PAIRS)))
     np.testing.assert_allclose(answers_of_the_saved_encoder(classifier, source), in_training, atol=0.01)
-    updates = load_file(source.updates)
+    updates = source.updates
     assert not any(name.startswith("token_embedding") for name in updates)
     assert max(min(array.shape) for array in updates.values() if array.ndim == 2) == 2
 
@@ -49,7 +48,7 @@ def test_low_rank_updates_are_all_that_is_kept_and_keras_nlp_gives_the_same_with
 def test_cached_lower_layers_stay_as_they_are_while_the_upper_ones_learn(tiny_encoder, tmp_path):
     published = EncoderSource(tiny_encoder, "tiny", (2,), "mean", int8=False)
     classifier, _, source = tuned(published, tmp_path / "work", TuningSettings(1, 0, 0.0))
-    assert {name.partition("/")[0] for name in load_file(source.updates)} == {"transformer_layer_1"}
+    assert {name.partition("/")[0] for name in source.updates} == {"transformer_layer_1"}
     assert answers_of_the_saved_encoder(classifier, source).argmax(1).tolist() == [0, 1] * 4
     assert source.identity != published.identity
 

@@ -15,7 +15,7 @@ from recipes import edited_recipe, load_recipe
 
 SHIPPED = [(networks, name) for networks in (VERIFY, STYLE) for name in shipped_recipes(networks.package)]
 every_recipe = pytest.mark.parametrize(("networks", "name"), SHIPPED, ids=lambda x: getattr(x, "package", x))
-OPTIONAL = {"shortest_crop", "marks_case", "most_pairs"}  # saved recipes lack them
+OPTIONAL = {"shortest_crop", "marks_case", "most_pairs", "numbering"}  # saved recipes lack them
 RELEASED = PINNED / "format-1/verify/profile"
 
 

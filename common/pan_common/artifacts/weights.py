@@ -26,6 +26,15 @@ def arrays_of(model: "keras.Model") -> dict[str, np.ndarray]:
     return {name: np.array(weight.numpy(), order="C") for name, weight in _named(model).items()}
 
 
+def under(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """One part of a model's weights, under the names that it has by itself."""
+    return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
+
+
+def prefixed(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {prefix + name: array for name, array in arrays.items()}
+
+
 def array_of_names(names: Sequence[str]) -> np.ndarray:
     return np.frombuffer(json.dumps(list(names)).encode(), np.uint8)
 

@@ -61,7 +61,7 @@ def run_training(
         setup = f"{recipe} {source and source.identity} {start and start.fingerprint}"
         work = stack.enter_context(work_folder(output, setup, data))
         process.keep_freed_memory()
-        if getattr(recipe, "tuning", None):
+        if recipe.tunes_in_part:
             stack.enter_context(process.tensorflow_with_onednn())
         _name_the_device()
         is_own = start.holds_whole_encoder if start else bool(own_source)
@@ -77,7 +77,7 @@ def run_training(
         }
         texts = {RECIPE: file.text, CARD: card(output.absolute().name, facts)}
         tables = with_commit(file.tables, source) if source and not is_own else file.tables
-        save_model(output, networks.package, tables, trained.weights, texts, run.encoder_files)
+        save_model(output, networks.package, tables, trained.weights, texts, run.write_encoder_files())
     log.info("Saved the model in %s", output)
 
 

@@ -34,7 +34,7 @@ def build_bert(source: EncoderSource) -> keras.Model:
     if is_tuned:
         assign(model, load_file(weights))
     if source.updates:
-        assign(model, updated(arrays_of(model), load_file(source.updates)))
+        assign(model, updated(arrays_of(model), source.updates))
     return model
 
 

@@ -1,17 +1,20 @@
 """Which BERT a model uses, and where its files are."""
 
+import hashlib
 import json
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
+from safetensors.numpy import load_file, save
 
 from pan_common import process
 from pan_common.artifacts.model_folder import UPDATES, ModelFolder
 from pan_common.encoder.tokenizer import Tokenizer
+from pan_common.encoder.updates import Arrays
 from pan_common.io.errors import PanError
 from pan_common.io.settings import Count, PartShare, Size
 
@@ -75,7 +78,7 @@ class EncoderSource:
     pooling: Pooling
     int8: bool
     marks_case: bool = False
-    updates: Path | None = None
+    updates: Arrays = field(default_factory=dict, compare=False, repr=False)
     """What fine-tuning changed in the folder's weights."""
 
     @classmethod
@@ -88,7 +91,7 @@ class EncoderSource:
                 f"under it. Here that is {source.folder.name}. Training and calibrating record the commit."
             )
         updates = next((file for file in model.own_encoder_files if file.name == UPDATES), None)
-        return source.with_updates(updates, digest) if updates else source
+        return source.with_updates(load_file(updates)) if updates else source
 
     @classmethod
     def of(cls, settings: EncoderSettings, folder: Path | None = None, identity: str = "") -> "EncoderSource":
@@ -100,8 +103,9 @@ class EncoderSource:
         layers = tuple(min(layer, depth) for layer in settings.layers)
         return cls(folder, identity, layers, settings.pooling, settings.int8, settings.marks_case)
 
-    def with_updates(self, file: Path, digest: str) -> "EncoderSource":
-        return replace(self, identity=f"{self.identity} {digest}", updates=file)
+    def with_updates(self, updates: Arrays) -> "EncoderSource":
+        digest = hashlib.sha256(save(dict(updates))).hexdigest()
+        return replace(self, identity=f"{self.identity} {digest}", updates=updates)
 
     def tokenizer(self) -> Tokenizer:
         return Tokenizer(self.folder, self.marks_case)

@@ -15,6 +15,8 @@ from pan_common.encoder.source import EncoderSettings
 from pan_common.io.errors import UsageError
 from pan_common.io.settings import FORMER_KEY, Count
 
+ENCODER_SHAPE = tuple(f"encoder.{key}" for key in ("name", "layers", "pooling", "marks_case"))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
@@ -27,6 +29,11 @@ class Recipe:
 
     SHAPE: ClassVar[tuple[str, ...] | None] = None
     """The settings that must stay as they are to carry on from a model; None if the network cannot."""
+
+    @property
+    def tunes_in_part(self) -> bool:
+        """Whether it has a `tuning` table."""
+        return getattr(self, "tuning", None) is not None
 
 
 R = TypeVar("R", bound=Recipe)

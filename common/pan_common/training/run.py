@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import save_file
 
 from pan_common.artifacts.model_folder import UPDATES
 from pan_common.artifacts.weights import arrays_of
@@ -39,11 +39,13 @@ class TrainingRun(Generic[R]):
     start: Mapping[str, np.ndarray] | None = None
     """The weights of the model that the run carries on from."""
 
-    @property
-    def encoder_files(self) -> list[Path]:
+    def write_encoder_files(self) -> list[Path]:
         """Those that the model folder must hold."""
-        whole = self.source.files if self.source and self.owns_encoder else []
-        return [*whole, self.source.updates] if self.source and self.source.updates else whole
+        files = self.source.files if self.source and self.owns_encoder else []
+        if self.source and self.source.updates:
+            files.append(self.work / UPDATES)
+            save_file(dict(self.source.updates), files[-1])
+        return files
 
     @cached_property
     def encoder(self) -> Encoder:
@@ -59,15 +61,14 @@ class TrainingRun(Generic[R]):
             shutil.copyfile(self.source.folder / name, folder / name)
         save_file(arrays_of(bert), folder / TUNED_WEIGHTS)
         identity = file_checksum(folder / TUNED_WEIGHTS)
-        self.source = replace(self.source, folder=folder, identity=identity, updates=None)
+        self.source = replace(self.source, folder=folder, identity=identity, updates={})
         self.owns_encoder = True
 
     def adopt_updates(self, updates: Mapping[str, np.ndarray]) -> None:
         """The same, for a BERT of which only some weights have learnt."""
         assert self.source
-        file, earlier = self.work / UPDATES, load_file(self.source.updates) if self.source.updates else {}
-        save_file({n: np.ascontiguousarray(array) for n, array in in_turn(earlier, updates).items()}, file)
-        self.source = self.source.with_updates(file, file_checksum(file))
+        both = in_turn(self.source.updates, updates)
+        self.source = self.source.with_updates({name: np.ascontiguousarray(a) for name, a in both.items()})
 
 
 @dataclass(frozen=True)

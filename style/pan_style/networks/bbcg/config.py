@@ -1,6 +1,7 @@
 """The settings of a bbcg recipe."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from pan_common.encoder.source import EncoderSettings, TuningSettings
 from pan_common.encoder.tokenizer import MAX_TOKENS
@@ -51,6 +52,7 @@ class BbcgRecipe(Recipe):
     """BERT reads each unit alone and stays frozen. Otherwise it reads the pair and is fine-tuned."""
 
     lookback: Size
+    numbering: Literal["greedy", "search"] = "greedy"
     encoder: EncoderSettings
     data: Data
     head: Head

@@ -16,6 +16,7 @@ from pan_common.runtime.loading import load_forward
 from pan_common.text.typography import uniform
 from pan_style.networks.bbcg.config import BbcgRecipe
 from pan_style.networks.bbcg.inputs import join, padded_length, to_levels
+from pan_style.networks.bbcg.numbering import searched_authors
 from pan_style.networks.decoding.greedy import greedy_authors
 from pan_style.networks.decoding.single_cut import one_hot_cut
 from pan_style.results import Analysis
@@ -32,6 +33,7 @@ class BbcgModel:
         self._encoder = Encoder(EncoderSource.of_model(recipe.encoder, model), runtime)
         self._joined_after_bert = recipe.joined_after_bert
         self._lookback = recipe.lookback
+        self._number = searched_authors if recipe.numbering == "search" else greedy_authors
 
         def build() -> "keras.Model":
             from pan_style.networks.bbcg.network import build_head
@@ -57,7 +59,7 @@ class BbcgModel:
             earlier = [[next(found) for _ in range(min(index, reach))] for index in range(len(units))]
             probabilities = tuple(row[-1] for row in earlier[1:])
             changes = tuple(int(probability > 0.5) for probability in probabilities)
-            authors = greedy_authors(earlier, max_authors) if max_authors else ()
+            authors = self._number(earlier, max_authors) if max_authors else ()
             if authors:
                 changes = tuple(int(a != b) for a, b in pairwise(authors))
             analyses.append(Analysis(probabilities, changes, authors, one_hot_cut(np.array(probabilities))))

@@ -1,12 +1,13 @@
 """The settings of a document recipe."""
 
+import re
 from dataclasses import dataclass
 
-from pan_common.encoder.source import EncoderSettings
+from pan_common.encoder.source import EncoderSettings, TuningSettings
 from pan_common.io.settings import Amount, Count, PartShare, Share, Size
 from pan_common.training.cost import Cost, encoder_seconds
-from pan_common.training.recipes import Recipe
-from pan_style.data.layouts import TOKENS_PER_DOCUMENT
+from pan_common.training.recipes import ENCODER_SHAPE, Recipe
+from pan_style.data.layouts import TASKS, TOKENS_PER_DOCUMENT
 
 _SECONDS_PER_DOCUMENT_AND_EPOCH, _SECONDS_PER_ANSWER = 0.003, 0.05
 
@@ -76,9 +77,39 @@ class Narrative:
     epochs: Amount
 
 
+@dataclass(frozen=True)
+class Neighbours:
+    """A fine-tuned BERT that reads both sides of a boundary together, where the network is unsure of it."""
+
+    tasks: list[str]
+    """The PAN tasks that it learns from, and is asked about."""
+
+    doubt: Amount
+    """The network is unsure while its log odds are nearer to 0 than this."""
+
+    epochs: Amount
+    batch_size: Size
+    learning_rate: Amount
+    encoder: EncoderSettings
+    tuning: TuningSettings
+
+    def __post_init__(self) -> None:
+        if not set(self.tasks) <= set(TASKS):
+            raise ValueError(f"`tasks` must be among {', '.join(TASKS)}")
+        if not re.fullmatch("[0-9a-f]{40}", self.encoder.revision):
+            raise ValueError(
+                "`encoder.revision` must be a commit, since a branch could move under the weights"
+            )
+        self.encoder.require_pooling("cls", "mean")
+        self.tuning.require_layers(self.encoder)
+
+
 @dataclass(frozen=True, kw_only=True)
 class DocumentRecipe(Recipe):
-    SHAPE = tuple(f"layers.{key}" for key in ("width", "rounds", "stylometry", "context"))
+    SHAPE = (
+        *(f"layers.{key}" for key in ("width", "rounds", "stylometry", "context")),
+        *(f"neighbours.{key}" for key in ENCODER_SHAPE),
+    )
 
     encoder: EncoderSettings | None = None
     data: Data
@@ -86,6 +117,11 @@ class DocumentRecipe(Recipe):
     training: Training
     with_bert: WithBert | None = None
     narrative: Narrative | None = None
+    neighbours: Neighbours | None = None
+
+    @property
+    def tunes_in_part(self) -> bool:
+        return self.neighbours is not None
 
     def __post_init__(self) -> None:
         if (self.encoder is None) != (self.with_bert is None):

@@ -21,16 +21,24 @@ _FEWEST_SENTENCES = 6
 
 @dataclass(frozen=True)
 class Examples:
-    """Each document is at most one window long."""
+    """In the first two, each document is at most one window long."""
 
     general: list[Document]
     narrative: list[Document]
+    neighbours: list[Document]
+    """Those of PAN's, as they were written, that the reader of neighbours learns from."""
 
 
 def choose_examples(recipe: DocumentRecipe, corpus: Corpus) -> Examples:
     stories = _stories(recipe, corpus)
     is_usable = len({story.held_out for story in stories}) == 2
-    return Examples(_general(recipe, corpus), stories if is_usable else [])
+    return Examples(_general(recipe, corpus), stories if is_usable else [], _neighbours(recipe, corpus))
+
+
+def _neighbours(recipe: DocumentRecipe, corpus: Corpus) -> list[Document]:
+    settings, tasks = recipe.data, recipe.neighbours.tasks if recipe.neighbours else []
+    documents = pan_documents(corpus, settings.most_documents, settings.held_out, recipe.seed)
+    return [document for document in documents if document.task in tasks and not document.held_out]
 
 
 def _general(recipe: DocumentRecipe, corpus: Corpus) -> list[Document]:

@@ -1,6 +1,6 @@
 """Tells a story that is read by sentence from any other document. PAN's folders do not say which it is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,10 +8,6 @@ from pan_style.networks.document.features import WINDOW, spread
 from pan_style.networks.document.surface import as_typed, surface_features
 
 NARRATIVE, GATE = "narrative/", "gate"  # the prefix of the second network's weights, and one of them
-
-
-def narrative_part(weights: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
-    return {name.removeprefix(NARRATIVE): a for name, a in weights.items() if name.startswith(NARRATIVE)}
 
 
 def usual_habits(units: Sequence[str]) -> np.ndarray:

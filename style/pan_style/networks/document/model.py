@@ -5,12 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from pan_common.artifacts.model_folder import ModelFolder
+from pan_common.artifacts.weights import under
 from pan_common.encoder.encoder import Encoder
 from pan_common.encoder.source import EncoderSource
 from pan_common.runtime.choice import Runtime
 from pan_style.data.layouts import DATASETS
 from pan_style.networks.document.config import DocumentRecipe
-from pan_style.networks.document.gate import GATE, NARRATIVE, is_narrative, narrative_part
+from pan_style.networks.document.gate import GATE, NARRATIVE, is_narrative
+from pan_style.networks.document.neighbours import NEIGHBOURS, NeighbourReader
 from pan_style.networks.document.reader import Reader
 from pan_style.results import Analysis
 
@@ -18,9 +20,13 @@ from pan_style.results import Analysis
 class DocumentModel:
     def __init__(self, recipe: DocumentRecipe, model: ModelFolder, runtime: Runtime) -> None:
         encoder = Encoder(EncoderSource.of_model(recipe.encoder, model), runtime) if recipe.encoder else None
-        self._general = Reader(recipe.layers, model.weights, model.fingerprint, encoder, runtime)
+        neighbours = None
+        if (settings := recipe.neighbours) and (own := under(NEIGHBOURS, model.weights)):
+            published = EncoderSource.of_model(settings.encoder, model)
+            neighbours = NeighbourReader(published, own, settings.doubt, runtime)
+        self._general = Reader(recipe.layers, model.weights, model.fingerprint, encoder, runtime, neighbours)
         self._narrative: tuple[Reader, np.ndarray] | None = None
-        if own := narrative_part(model.weights):
+        if own := under(NARRATIVE, model.weights):
             reader = Reader(recipe.layers, own, f"{model.fingerprint} {NARRATIVE}", encoder, runtime)
             self._narrative = reader, own[GATE]
 

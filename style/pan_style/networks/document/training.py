@@ -7,25 +7,26 @@ from dataclasses import replace
 
 import numpy as np
 
-from pan_common.artifacts.weights import arrays_of
+from pan_common.artifacts.weights import arrays_of, prefixed, under
 from pan_common.text.typography import uniform
 from pan_common.training.run import Trained, TrainingRun
 from pan_style.data.layouts import TASKS
 from pan_style.data.training_corpus import Document
-from pan_style.networks.decoding.decision_rule import ANY_DOCUMENT, PAN_TASK, DecisionRule
+from pan_style.networks.decoding.decision_rule import ANY_DOCUMENT, PAN_TASK
 from pan_style.networks.document.cached_features import CachedFeatures
 from pan_style.networks.document.config import DocumentRecipe
 from pan_style.networks.document.examples import Examples
 from pan_style.networks.document.fitting import fit_network, log_odds
-from pan_style.networks.document.gate import NARRATIVE, narrative_part
+from pan_style.networks.document.gate import NARRATIVE
 from pan_style.networks.document.gate_fitting import fit_gate
-from pan_style.networks.document.tuning import tune
+from pan_style.networks.document.neighbours_training import train_neighbours
+from pan_style.networks.document.tuning import Scored, tune
 
 
 def train(run: TrainingRun[DocumentRecipe], examples: Examples) -> Trained:
-    general = train_reader(run, examples.general)
+    general = train_reader(run, examples.general, examples.neighbours)
     if not examples.narrative:
-        kept = {name: array for name, array in (run.start or {}).items() if name.startswith(NARRATIVE)}
+        kept = prefixed(NARRATIVE, under(NARRATIVE, run.start or {}))
         return Trained({**general.weights, **kept}, general.facts)
     narrative = train_narrative(run, examples)
     return Trained({**general.weights, **narrative.weights}, {**general.facts, **narrative.facts})
@@ -38,16 +39,18 @@ def train_narrative(run: TrainingRun[DocumentRecipe], examples: Examples) -> Tra
         run,
         recipe=replace(run.recipe, training=settings),
         work=run.work / "narrative",
-        start=narrative_part(run.start or {}),
+        start=under(NARRATIVE, run.start or {}),
     )
     trained, gate = train_reader(own_run, examples.narrative), fit_gate(examples, run.recipe.seed)
     return Trained(
-        {f"{NARRATIVE}{name}": array for name, array in {**trained.weights, **gate.weights}.items()},
+        prefixed(NARRATIVE, {**trained.weights, **gate.weights}),
         {f"Narrative: {row}": fact for row, fact in {**trained.facts, **gate.facts}.items()},
     )
 
 
-def train_reader(run: TrainingRun[DocumentRecipe], documents: Sequence[Document]) -> Trained:
+def train_reader(
+    run: TrainingRun[DocumentRecipe], documents: Sequence[Document], neighbours: Sequence[Document] = ()
+) -> Trained:
     training = [index for index, document in enumerate(documents) if not document.held_out]
     held_out = [index for index, document in enumerate(documents) if document.held_out]
     features = CachedFeatures(run, documents)
@@ -64,14 +67,20 @@ def train_reader(run: TrainingRun[DocumentRecipe], documents: Sequence[Document]
     weights["known_tasks"] = np.array([task in learnt for task in TASKS])
     in_tasks = [index for index in held_out if documents[index].task in learnt]
 
-    def tuned(indices: list[int], told: bool) -> tuple[DecisionRule, dict[str, object]]:
-        return tune([documents[i] for i in indices], log_odds(network, features, indices, told), told)
+    def scored(indices: list[int], told: bool) -> Scored:
+        return list(
+            zip([documents[i] for i in indices], log_odds(network, features, indices, told), strict=True)
+        )
 
-    any_document, scores = tuned(held_out, told=False)
-    in_task, task_scores = tuned(in_tasks, told=True) if in_tasks else (any_document, {})
+    any_document, scores = tune(scored(held_out, told=False), told=False)
+    with_tasks = scored(in_tasks, told=True)
+    in_task, task_scores = tune(with_tasks, told=True) if in_tasks else (any_document, {})
     weights |= any_document.as_weights(ANY_DOCUMENT) | in_task.as_weights(PAN_TASK)
     facts |= scores | {f"{row}, told the task": score for row, score in task_scores.items()}
-    return Trained(weights, facts)
+    if not neighbours:
+        return Trained(weights, facts)
+    second = train_neighbours(run, neighbours, with_tasks, in_task)
+    return Trained({**weights, **second.weights}, {**facts, **second.facts})
 
 
 def _within_budget(

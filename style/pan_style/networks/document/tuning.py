@@ -18,29 +18,25 @@ from pan_style.networks.decoding.partitions import best_partition
 # costs more than two documents whose changes are all missed.
 _MOST_FALSE_ALARMS = 0.06
 
+Scored = Sequence[tuple[Document, np.ndarray]]
+"""Windows, each with the network's log odds."""
 
-def tune(
-    documents: Sequence[Document], grids: Sequence[np.ndarray], told: bool
-) -> tuple[DecisionRule, dict[str, object]]:
+
+def tune(scored: Scored, told: bool) -> tuple[DecisionRule, dict[str, object]]:
     """The decisions, and rows for the model card. `told`: the network knew each document's task."""
     subsets = defaultdict(list)
-    for document, grid in zip(documents, grids, strict=True):
+    for document, grid in scored:
         subsets[document.subset].append((document, grid))
-    decisions = _calibrate(documents, grids)
-
-    def change_f1(candidate: DecisionRule, subset: str) -> float:
-        truth = np.concatenate([document.changes for document, _ in subsets[subset]])
-        found = np.concatenate([candidate.changes(grid) for _, grid in subsets[subset]])
-        return macro_f1(truth, found.astype(int), (0, 1))
+    decisions = _calibrate(scored)
 
     def mean_change_f1(candidate: DecisionRule) -> float:
-        return float(np.mean([change_f1(candidate, subset) for subset in subsets]))
+        return float(np.mean([change_f1(candidate, own) for own in subsets.values()]))
 
     options = product((0.4, 0.45, 0.5, 0.55), (0.0, 0.15, 0.3, 0.45))
     decisions = max(
         (replace(decisions, threshold=t, threshold_pull=p) for t, p in options), key=mean_change_f1
     )
-    lone = [grid for d, grid in zip(documents, grids, strict=True) if d.assembled and not any(d.changes)]
+    lone = [grid for d, grid in scored if d.assembled and not any(d.changes)]
     most = 1 if told else _MOST_FALSE_ALARMS
 
     def false_alarms(candidate: DecisionRule) -> float:
@@ -48,30 +44,34 @@ def tune(
 
     gated = [replace(decisions, several_threshold=t / 20) for t in range(19)]  # more hides real changes
     decisions = max([c for c in gated if false_alarms(c) <= most] or gated[-1:], key=mean_change_f1)
-    decisions = _tune_numbering(decisions, documents, grids, NUMBERING_TASK if told else None)
+    decisions = _tune_numbering(decisions, scored, NUMBERING_TASK if told else None)
     facts: dict[str, object] = {
-        f"Held-out macro F1, {s}": f"{change_f1(decisions, s):.3f}" for s in sorted(subsets)
+        f"Held-out macro F1, {s}": f"{change_f1(decisions, subsets[s]):.3f}" for s in sorted(subsets)
     }
     if lone:
         facts["Held-out false alarms"] = f"{false_alarms(decisions):.1%} of {len(lone)}"
     return decisions, facts
 
 
-def _calibrate(documents: Sequence[Document], grids: Sequence[np.ndarray]) -> DecisionRule:
-    truth = np.concatenate([document.changes for document in documents])
+def change_f1(rule: DecisionRule, scored: Scored) -> float:
+    truth = np.concatenate([document.changes for document, _ in scored])
+    found = np.concatenate([rule.changes(grid) for _, grid in scored])
+    return macro_f1(truth, found.astype(int), (0, 1))
+
+
+def _calibrate(scored: Scored) -> DecisionRule:
+    truth = np.concatenate([document.changes for document, _ in scored])
     if len(set(truth)) < 2:
         return DecisionRule(several_threshold=0.0)
     fitted = LogisticRegression().fit(
-        np.concatenate([np.diagonal(grid, 1) for grid in grids])[:, None], truth
+        np.concatenate([np.diagonal(grid, 1) for _, grid in scored])[:, None], truth
     )
     return DecisionRule(fitted.coef_.item(), fitted.intercept_.item(), several_threshold=0.0)
 
 
-def _tune_numbering(
-    decisions: DecisionRule, documents: Sequence[Document], grids: Sequence[np.ndarray], task: str | None
-) -> DecisionRule:
+def _tune_numbering(decisions: DecisionRule, scored: Scored, task: str | None) -> DecisionRule:
     truth, candidates = [], []
-    for document, grid in zip(documents, grids, strict=True):
+    for document, grid in scored:
         if document.authors and not document.assembled and task in (None, document.task):
             numbers: dict[int, int] = {}
             truth += [numbers.setdefault(author, len(numbers) + 1) for author in document.authors]

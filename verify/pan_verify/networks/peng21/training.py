@@ -1,13 +1,13 @@
 """Trains peng21: BERT on fragment pairs, then the head on cached features."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from pan_common.artifacts.weights import arrays_of, assign
+from pan_common.artifacts.weights import arrays_of, assign, prefixed, under
 from pan_common.io.lazy import LazySequence
 from pan_common.runtime.keras_backend import keras
 from pan_common.text.sentences import peng21_fragments
@@ -30,10 +30,10 @@ _TEXTS_IN_MEMORY = 4096
 def train(run: TrainingRun[Peng21Recipe], examples: Examples) -> Trained:
     training, held_out = examples
     facts: dict[str, object] = {"Training pairs": len(training)}
-    first_stage = _renamed(run.start or {}, _FIRST_STAGE, _FIRST_STAGE)
+    first_stage = prefixed(_FIRST_STAGE, under(_FIRST_STAGE, run.start or {}))
     if run.recipe.fine_tuning.epochs:
         classifier, losses = fine_tune_on_fragments(run, training)
-        first_stage = _renamed(arrays_of(classifier), "verdict/", _FIRST_STAGE)
+        first_stage = prefixed(_FIRST_STAGE, under("verdict/", arrays_of(classifier)))
         facts["Fine-tuning steps"] = len(losses)
     most = run.recipe.head.most_pairs or None
     training, held_out = training[:most], held_out[: most and most // 2]
@@ -67,16 +67,13 @@ def fine_tune_on_fragments(
 
     def with_head(bert: keras.Model) -> keras.Model:
         classifier = build_classifier(bert, settings.dropout)
-        return assign(classifier, arrays_of(classifier) | _renamed(run.start or {}, _FIRST_STAGE, "verdict/"))
+        start = prefixed("verdict/", under(_FIRST_STAGE, run.start or {}))
+        return assign(classifier, arrays_of(classifier) | start)
 
     inputs = LazySequence(fragment_pair, range(len(pairs) * count))
     labels = np.repeat(np.array([pair.same for pair in pairs], np.int32), count)
     schedule = Schedule(settings.epochs, settings.most_steps, settings.batch_size, optimizer)
     return fine_tune(run, inputs, labels, with_head, schedule, tuning)
-
-
-def _renamed(weights: Mapping[str, np.ndarray], old: str, new: str) -> dict[str, np.ndarray]:
-    return {new + name.removeprefix(old): array for name, array in weights.items() if name.startswith(old)}
 
 
 def pooled_features(run: TrainingRun[Peng21Recipe], pairs: Sequence[Pair], name: str) -> np.ndarray:
