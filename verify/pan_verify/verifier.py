@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.artifacts.weights import names_in
-from pan_common.embedding.reference import MOST_TEXTS, Reference
+from pan_common.embedding.reference import FEWEST_IN_USE, MOST_TEXTS, Reference
 from pan_common.io import limits
 from pan_common.io.arguments import is_table, items_of, wrong_type
 from pan_common.io.errors import ArgumentTypeError, UsageError
@@ -27,7 +27,7 @@ from pan_verify.data.cleaning import clean
 from pan_verify.networks.calibration import Calibration, held_out_near
 from pan_verify.networks.contrastive.collections.model import Collections
 from pan_verify.networks.contrastive.model import ContrastiveModel
-from pan_verify.networks.evidence import FEWEST_IN_USE, LANGUAGES, MOST_IN_USE, Basis, Evidence, Question
+from pan_verify.networks.evidence import LANGUAGES, MOST_IN_USE, Basis, Evidence, Question
 from pan_verify.networks.registry import NETWORKS, Model
 from pan_verify.results import NO_ANSWER, Habit, HeldOutScores, Limit, Verdict
 

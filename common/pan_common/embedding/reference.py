@@ -14,6 +14,7 @@ from pan_common.text.language import language_of
 from pan_common.text.ngrams import ngram_hashes
 
 FEWEST_TEXTS, MOST_TEXTS = 10, 1000
+FEWEST_IN_USE = 8  # ten texts must still serve if two are copies
 
 _RUN, _COPIED_SHARE = 10, 0.3  # tokens; of the shorter text's runs
 

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from pan_common.text.sentences import sentences_of_assembled_documents
+from pan_style.data.assembly import one_of
 from pan_style.data.writers import Work, Writer, by_venue, length_of
-
-T = TypeVar("T")
 
 _NEIGHBOURS = 8  # on either side, among whom strangers are sought
 _SHORTEST_INSERTION = 250  # characters
@@ -73,7 +72,7 @@ class Manuscript:
 
 def assemble(pools: Sequence[Pool], random: np.random.Generator, chances: Chances) -> Manuscript:
     is_long, plan = random.random() < 0.22, random.random()
-    length = _log_uniform(30_000, 160_000, random) if is_long else _log_uniform(1500, 30_000, random)
+    length = log_uniform(30_000, 160_000, random) if is_long else log_uniform(1500, 30_000, random)
     mixing = [pool for pool in pools if pool.can_mix]
     if plan < chances.one_author:
         draft = _Draft(pools, length, chances.leap, random)
@@ -93,12 +92,12 @@ def two_chapters(
     pools: Sequence[Pool], random: np.random.Generator, shortest: int, longest: int
 ) -> Manuscript:
     """Each is one unit. They are from one writer's different works or, as often, by two writers."""
-    lengths = [min(_log_uniform(shortest, 2 * longest, random), longest) for _ in range(2)]
+    lengths = [min(log_uniform(shortest, 2 * longest, random), longest) for _ in range(2)]
     return _Draft([pool for pool in pools if pool.can_mix], sum(lengths), 0, random).in_two_chapters(lengths)
 
 
 def reference_of(writers: Sequence[Writer], random: np.random.Generator) -> list[str]:
-    length, count = _log_uniform(1500, 8000, random), int(random.integers(10, 20))
+    length, count = log_uniform(1500, 8000, random), int(random.integers(10, 20))
     chosen = np.resize(random.permutation(len(writers)), count).tolist()
     return [" ".join(_excerpt(writers[number].works, length, False, random)) for number in chosen]
 
@@ -117,7 +116,7 @@ class _Draft:
         self._manuscript, self._leap = Manuscript(self._pool), leap
         self._is_known = random.random() < _WITH_KNOWN and len(self._cast[0].works) > 1
         # Short paragraphs stay as they are in half of the documents.
-        self._paragraph = _log_uniform(250, 800, random) * (random.random() < 0.5)
+        self._paragraph = log_uniform(250, 800, random) * (random.random() < 0.5)
 
     def write_alone(self, length: int) -> None:
         """A digression into another work teaches that a new topic is not a new author."""
@@ -139,7 +138,7 @@ class _Draft:
         for _ in lengths[1:]:
             earlier = sorted(set(order) - {order[-1]})
             returns = earlier and (self._random.random() < 0.35 or max(order) + 1 == len(self._cast))
-            order.append(_one_of(earlier, self._random) if returns else max(order) + 1)
+            order.append(one_of(earlier, self._random) if returns else max(order) + 1)
         self._cast[1:] = sorted(self._cast[1:], key=lambda writer: writer.length < 0.7 * max(lengths))
         texts = {}
         for author in dict.fromkeys(order):
@@ -167,7 +166,7 @@ class _Draft:
         manuscript, random = self._manuscript, self._random
         strangers = [number for number in range(1, len(self._cast)) if number not in manuscript.authors]
         if self._is_known:
-            for number in strangers[: max(_one_of([0, 0, 1, 2, 5], random), not manuscript.known)]:
+            for number in strangers[: max(one_of([0, 0, 1, 2, 5], random), not manuscript.known)]:
                 manuscript.known.setdefault(number, self._sample(self._cast[number].works))
         manuscript.reference = self._pool.reference
         if strangers and not manuscript.reference and random.random() < _WITH_REFERENCE:
@@ -190,16 +189,16 @@ class _Draft:
         """Perhaps a language model's text or, so that gross differences are learnt too, another kind's."""
         if self._pool.models and self._random.random() < chance_of_a_model:
             on_the_prompt = [text for text in self._pool.models if text.name == self._cast[0].name]
-            writers: Sequence[Writer] = on_the_prompt or _one_of(self._pool.models_by_venue, self._random)
+            writers: Sequence[Writer] = on_the_prompt or one_of(self._pool.models_by_venue, self._random)
         elif self._kinds and self._random.random() < _OF_ANOTHER_KIND:
-            writers = _one_of(self._kinds, self._random).writers
+            writers = one_of(self._kinds, self._random).writers
         else:
             return ()
         self._manuscript.has_foreign = True
-        return _one_of(writers, self._random).works
+        return one_of(writers, self._random).works
 
     def _sample(self, works: Sequence[Work]) -> str:
-        return " ".join(_excerpt(works, _log_uniform(2000, 40_000, self._random), False, self._random))
+        return " ".join(_excerpt(works, log_uniform(2000, 40_000, self._random), False, self._random))
 
     def _text(self, works: Sequence[Work], length: int) -> list[str]:
         return _regrouped(
@@ -209,7 +208,7 @@ class _Draft:
     def _insert(self, works: Sequence[Work], author: int) -> None:
         paragraphs = _regrouped(_excerpt(works, 2500, False, self._random), self._paragraph)
         enough = np.searchsorted(np.cumsum([len(text) for text in paragraphs]), _SHORTEST_INSERTION) + 1
-        count, units = max(_one_of([1, 2, 2, 3], self._random), int(enough)), len(self._manuscript.units)
+        count, units = max(one_of([1, 2, 2, 3], self._random), int(enough)), len(self._manuscript.units)
         margin = int(units > 1 and self._random.random() < 0.9)
         self._manuscript.insert(
             int(self._random.integers(margin, units + 1 - margin)), paragraphs[:count], author
@@ -246,9 +245,5 @@ def _regrouped(paragraphs: Sequence[str], shortest: int) -> list[str]:
     return found
 
 
-def _log_uniform(low: int, high: int, random: np.random.Generator) -> int:
+def log_uniform(low: int, high: int, random: np.random.Generator) -> int:
     return round(np.exp(random.uniform(np.log(low), np.log(high))))
-
-
-def _one_of(options: Sequence[T], random: np.random.Generator) -> T:
-    return options[int(random.integers(len(options)))]

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from pan_common.embedding.rates import SHORTEST_PASSAGE
+from pan_common.embedding.reference import FEWEST_IN_USE
 from pan_common.io.display import counted
 from pan_common.io.inputs import some_of
 from pan_common.text.language import ENGLISH, language_name, language_of
@@ -15,8 +16,6 @@ from pan_style.inspection.answer import MAP_CELLS, Answer, Naming
 from pan_style.inspection.hints import Hints
 from pan_style.networks.inspector.model import InspectorModel
 from pan_style.results import Analysis
-
-_FEWEST_STRANGERS = 8
 
 
 class ByInspector:
@@ -91,9 +90,9 @@ class ByInspector:
             limits["reference_copy"] = (
                 f"Left out of the reference, as copies of this text: {some_of(copies)}."
             )
-        if len(usable) < _FEWEST_STRANGERS:
+        if len(usable) < FEWEST_IN_USE:
             limits["reference_too_small"] = (
-                f"The reference was not used: it needs {_FEWEST_STRANGERS} other texts in "
+                f"The reference was not used: it needs {FEWEST_IN_USE} other texts in "
                 f"{language_name(language)}, and has {len(usable)}."
             )
             return []

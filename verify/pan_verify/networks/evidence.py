@@ -7,8 +7,8 @@ from typing import NamedTuple
 LANGUAGES = "languages"
 """Among the weights, those that a model was trained on. A model without it knows English."""
 
-FEWEST_IN_USE, MOST_IN_USE = 8, 60
-"""The sizes of reference that a head is calibrated for. Ten texts must still serve if two are copies."""
+MOST_IN_USE = 60
+"""The largest reference that a head is calibrated for."""
 
 
 class Question(NamedTuple):

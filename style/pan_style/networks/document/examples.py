@@ -32,21 +32,17 @@ class Examples:
 def choose_examples(recipe: DocumentRecipe, corpus: Corpus) -> Examples:
     stories = _stories(recipe, corpus)
     is_usable = len({story.held_out for story in stories}) == 2
-    return Examples(_general(recipe, corpus), stories if is_usable else [], _neighbours(recipe, corpus))
+    written = pan_documents(corpus, recipe.data.most_documents, recipe.data.held_out, recipe.seed)
+    tasks = recipe.neighbours.tasks if recipe.neighbours else []
+    neighbours = [document for document in written if document.task in tasks and not document.held_out]
+    return Examples(_general(recipe, corpus, written), stories if is_usable else [], neighbours)
 
 
-def _neighbours(recipe: DocumentRecipe, corpus: Corpus) -> list[Document]:
-    settings, tasks = recipe.data, recipe.neighbours.tasks if recipe.neighbours else []
-    documents = pan_documents(corpus, settings.most_documents, settings.held_out, recipe.seed)
-    return [document for document in documents if document.task in tasks and not document.held_out]
-
-
-def _general(recipe: DocumentRecipe, corpus: Corpus) -> list[Document]:
+def _general(recipe: DocumentRecipe, corpus: Corpus, written: list[Document]) -> list[Document]:
     settings, random = recipe.data, np.random.default_rng(recipe.seed)
-    documents = pan_documents(corpus, settings.most_documents, settings.held_out, recipe.seed)
     # Stray spaces and quote styles give forum authors away, but an edited document has neither.
-    copied = [d for d in documents if not d.held_out and random.random() < settings.retyped_share]
-    documents += [retyped(document, random) for document in copied]
+    copied = [d for d in written if not d.held_out and random.random() < settings.retyped_share]
+    documents = written + [retyped(document, random) for document in copied]
     for path, texts in corpus.author_texts:
         if not (recipe.narrative and source_name(path) in recipe.narrative.exclusive):
             documents += _assembled(path.stem, texts, settings, recipe.seed, random)

@@ -6,12 +6,11 @@ import numpy as np
 from pan_common.embedding.rates import LONGEST_PASSAGE
 from pan_style.networks.inspector.blocks import Blocks
 from pan_style.networks.inspector.context import whole_and_halves
-from pan_style.networks.inspector.judging import Case
+from pan_style.networks.inspector.judging import ONE_PAIR, Case
 from pan_style.networks.inspector.scanning import contrasts
 
 SHORTEST_CHAPTER = 6000  # characters
 _WINDOW = 10_000  # on either side of a proposal
-_ONE_PAIR = np.array([[0, 1]])
 
 
 def chapter_starts(blocks: Blocks) -> list[int]:
@@ -36,6 +35,6 @@ def chapter_features(case: Case, before: np.ndarray, after: np.ndarray) -> np.nd
     parts = nearest(before[::-1]), nearest(after)
     sides = sorted(map(case.side, parts), key=lambda side: side.length)
     lengths = np.log([min(side.length, LONGEST_PASSAGE) for side in sides])
-    likeness = [own[0] for own in case.likeness(sides, _ONE_PAIR)]
+    likeness = [own[0] for own in case.likeness(sides, ONE_PAIR)]
     novelty = lens.novelty(whole_and_halves([blocks.tallies[n] for n in np.concatenate(parts)])[0])
     return np.hstack([*likeness, lengths, novelty, lens.conditions], dtype="f4")[None]

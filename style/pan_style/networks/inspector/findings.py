@@ -7,10 +7,9 @@ import numpy as np
 
 from pan_style.networks.inspector.chapters import chapter_features, chapter_starts
 from pan_style.networks.inspector.heads import CHAPTER_JUDGE
-from pan_style.networks.inspector.judging import Case, Question
+from pan_style.networks.inspector.judging import ONE_PAIR, Case, Question
 from pan_style.networks.inspector.proposals import Proposal
 
-_ONE_PAIR = np.array([[0, 1]])
 _PRIOR_OF_CHAPTER = -1.0  # log odds that a sharp break between long stretches is a new writer
 _SAME_PLACE = 3000  # characters
 
@@ -51,7 +50,7 @@ def scanned_findings(case: Case) -> list[Finding]:
 
     def judge(before: np.ndarray, after: np.ndarray, start: int) -> float:
         sides = case.side(before), case.side(after)
-        return float(case.ask(Question.CUT, sides, _ONE_PAIR, [cuts[start]])[0])
+        return float(case.ask(Question.CUT, sides, ONE_PAIR, [cuts[start]])[0])
 
     return [*_judged_cuts(case, list(cuts), judge), *_judged_passages(case, _plain(case))]
 
@@ -95,7 +94,7 @@ def _judged_passages(case: Case, plain: np.ndarray) -> Iterator[Finding]:
         host[passage.start : passage.end] = False
         if host.any():
             sides = case.side(np.arange(passage.start, passage.end)), case.side(np.flatnonzero(host))
-            log_odds = case.ask(Question.PASSAGE, sides, _ONE_PAIR, [passage])
+            log_odds = case.ask(Question.PASSAGE, sides, ONE_PAIR, [passage])
             yield Finding(passage.start, passage.end, float(log_odds[0]))
 
 

@@ -14,6 +14,7 @@ from pan_style.networks.inspector.lens import KERNELS
 from pan_style.networks.inspector.proposals import Proposal, Scan
 from pan_style.networks.inspector.scanning import scan_features
 
+ONE_PAIR = np.array([[0, 1]])  # the `pairs` of just two sides
 _KEPT_SIDES = 64
 
 

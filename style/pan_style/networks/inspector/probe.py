@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from pan_style.data.assembly import one_of
+from pan_style.data.manuscripts import log_uniform
 from pan_style.data.writers import Writer, by_venue
 from pan_style.networks.inspector.lens import Lens
 
@@ -22,8 +24,8 @@ def fit_probe(
     """`people` wrote on the models' prompts, and `others` on anything."""
 
     def crop(writer: Writer) -> str:
-        text = " ".join(writer.works[int(random.integers(len(writer.works)))])
-        length = round(np.exp(random.uniform(np.log(_SHORTEST), np.log(_LONGEST))))
+        text = " ".join(one_of(writer.works, random))
+        length = log_uniform(_SHORTEST, _LONGEST, random)
         start = random.integers(max(len(text) - length, 1))
         return text[start : start + length]
 

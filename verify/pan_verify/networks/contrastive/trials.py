@@ -9,13 +9,14 @@ from pan_common.embedding.embedding import Weights, languages_of
 from pan_common.embedding.folds import Fold
 from pan_common.embedding.kinds import Kinds
 from pan_common.embedding.rates import LONGEST_PASSAGE, SHORTEST_PASSAGE, Passage
+from pan_common.embedding.reference import FEWEST_IN_USE
 from pan_common.embedding.space import Space
 from pan_common.embedding.space_fitting import space_of_reference
 from pan_common.embedding.training import Counted
 from pan_common.io.progress import progress
 from pan_common.training.heads import concatenated
 from pan_verify.networks.contrastive.features import Features, Measured, pair_features, reference_features
-from pan_verify.networks.evidence import FEWEST_IN_USE, MOST_IN_USE
+from pan_verify.networks.evidence import MOST_IN_USE
 
 _AUTHORS, _FEWEST_AUTHORS = 20, 4  # of a trial
 _REFERENCE_SIZES = (FEWEST_IN_USE, 10, 10, 10, 12, 15, 20, 30, 30, MOST_IN_USE)

@@ -1,6 +1,6 @@
 """Trains peng21: BERT on fragment pairs, then the head on cached features."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import islice
 
@@ -50,10 +50,7 @@ def fine_tune_on_fragments(
 ) -> tuple[keras.Model, np.ndarray]:
     """Each fragment pair takes its text pair's label. Gives the classifier and each step's loss."""
     settings, count, tuning = run.recipe.fine_tuning, run.recipe.fragments, run.recipe.tuning
-
-    @lru_cache(_TEXTS_IN_MEMORY)
-    def opening(text: Text) -> list[str]:
-        return list(islice(peng21_fragments(text.read()), count))
+    opening = _openings(count)
 
     def fragment_pair(example: int) -> tuple[str, str]:
         pair, index = pairs[example // count], example % count
@@ -76,14 +73,15 @@ def fine_tune_on_fragments(
     return fine_tune(run, inputs, labels, with_head, schedule, tuning)
 
 
+def _openings(count: int) -> Callable[[Text], list[str]]:
+    """Gives a text's first `count` fragments, and remembers them."""
+    return lru_cache(_TEXTS_IN_MEMORY)(lambda text: list(islice(peng21_fragments(text.read()), count)))
+
+
 def pooled_features(run: TrainingRun[Peng21Recipe], pairs: Sequence[Pair], name: str) -> np.ndarray:
     """Averaging has no weights, so only each pair's average is kept: shape (pairs, 1, width)."""
     count = run.recipe.head.fragments
-    spare = max(run.recipe.fragments - count, 0)
-
-    @lru_cache(_TEXTS_IN_MEMORY)
-    def opening(text: Text) -> list[str]:
-        return list(islice(peng21_fragments(text.read()), count + spare))
+    opening = _openings(max(run.recipe.fragments, count))
 
     def excerpt(text: Text, index: int) -> str:
         """With fewer fragments than prediction reads, each pair takes them from another place."""
