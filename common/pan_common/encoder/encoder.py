@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pan_common.encoder.source import EncoderSource
-from pan_common.encoder.tokenizer import MAX_TOKENS, Packed, TextOrPair, pad
+from pan_common.encoder.tokenizer import MAX_TOKENS, Packed, TextOrPair, gpu_length, pad
 from pan_common.runtime.choice import Forward, Runtime
 from pan_common.runtime.hardware import has_vnni
 from pan_common.runtime.loading import keras_forward
@@ -74,8 +74,8 @@ class Encoder:
         """Depends on the input alone: int8 would magnify the rounding that other padding brings."""
         if self._padded:
             return MAX_TOKENS
-        if self._on_gpu:  # each new shape is compiled, which costs more than padding does
-            return max(32, 1 << (tokens - 1).bit_length())
+        if self._on_gpu:
+            return gpu_length(tokens)
         return tokens + -tokens % (4 if tokens < 64 else 8)
 
 

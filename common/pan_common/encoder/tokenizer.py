@@ -15,7 +15,8 @@ MAX_TOKENS = 256
 _MAX_CHARACTERS = 32 * MAX_TOKENS  # more than can fit; spares the tokenizer the rest of a huge unit
 
 _CASE_MARK = "^"
-_WORD = re.compile(r"(^\W{,4}|[.?!]\W{,3}\s\W{,3})?([^\W\d_]+)")  # and what makes it a sentence's first
+# A word and what makes it a sentence's first. Later ones in small letters are passed over, for speed.
+_WORD = re.compile(r"(?:(^\W{,4}|[.?!]\W{,3}\s\W{,3})|(?![a-hj-z]|i[a-z])(?<![^\W\d_]))([^\W\d_]+)")
 
 TextOrPair = str | tuple[str, str]
 
@@ -66,6 +67,11 @@ def _batch_encoder(tokenizer: Any) -> Callable[[list[Any]], list[Any]]:
     tokenizer.no_padding()
     tokenizer.enable_truncation(MAX_TOKENS)
     return tokenizer.encode_batch
+
+
+def gpu_length(tokens: int) -> int:
+    """Each new shape is compiled there, which costs more than padding does."""
+    return max(32, 1 << (tokens - 1).bit_length())
 
 
 def pad(inputs: Sequence[Packed], length: int = MAX_TOKENS) -> dict[str, np.ndarray]:

@@ -1,4 +1,4 @@
-"""Fine-tunes BERT under a classifier of texts or pairs of texts, in batches of one length."""
+"""Fine-tunes BERT under a head, most often a classifier of texts or pairs of texts."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -9,15 +9,15 @@ import numpy as np
 from pan_common.encoder.bert import build_bert
 from pan_common.encoder.encoder import Encoder
 from pan_common.encoder.source import TuningSettings
-from pan_common.encoder.tokenizer import TextOrPair, pad
+from pan_common.encoder.tokenizer import TextOrPair, gpu_length, pad
 from pan_common.encoder.tunable import build_tunable, updates_of
 from pan_common.io.lazy import LazySequence
 from pan_common.io.progress import progress
 from pan_common.runtime.choice import choose_runtime
-from pan_common.runtime.keras_backend import keras
+from pan_common.runtime.keras_backend import has_gpu, keras
 from pan_common.training.batch_order import BatchOrder
 from pan_common.training.feature_cache import CachedRows, cache_rows
-from pan_common.training.fitting import Batch, fine_tuning_scope, fit
+from pan_common.training.fitting import Batch, fine_tuning_scope, fit, warm_cosine
 from pan_common.training.run import TrainingRun
 
 _TOKENIZED_AT_ONCE = 2048
@@ -42,8 +42,7 @@ def fine_tune(
     schedule: Schedule,
     tuning: TuningSettings | None,
 ) -> tuple[keras.Model, np.ndarray]:
-    """Gives the classifier and each step's loss, and makes the result the run's encoder.
-    Without `tuning`, all of BERT learns."""
+    """`fit_bert` for a classifier, in batches of one length."""
     assert run.source
     seed, tokenizer = run.recipe.seed, run.source.tokenizer()
     steps = int(np.ceil(schedule.epochs * len(inputs) / schedule.batch_size))
@@ -56,7 +55,9 @@ def fine_tune(
         for start in progress(starts, len(starts), "counting tokens", "parts")
         for packed in tokenizer.pack(inputs[start : start + _TOKENIZED_AT_ONCE])
     ]
-    lengths = padded_lengths(np.array(tokens), schedule.batch_size)
+    lengths = padded_lengths(
+        np.array(list(map(gpu_length, tokens)) if has_gpu() else tokens), schedule.batch_size
+    )
     order = BatchOrder(lengths, dict.fromkeys(np.unique(lengths).tolist(), schedule.batch_size), seed)
     lower = _lower_vectors(run, inputs, tuning.frozen_layers) if tuning and tuning.frozen_layers else None
 
@@ -66,17 +67,38 @@ def fine_tune(
             return _stacked([lower[row] for row in rows], length), labels[rows]
         return pad(tokenizer.pack([inputs[row] for row in rows]), length), labels[rows]
 
-    with fine_tuning_scope(seed):
-        bert = build_bert(run.source)
-        bert = build_tunable(bert, run.source, tuning) if tuning else bert
+    def compiled(bert: keras.Model) -> keras.Model:
         classifier = with_head(bert)
         classifier.compile(schedule.optimizer(steps), "sparse_categorical_crossentropy")
-    losses = fit(classifier, batch_at, steps, run.work / "fine-tuning.safetensors")
+        return classifier
+
+    return fit_bert(run, compiled, batch_at, steps, tuning)
+
+
+def fit_bert(
+    run: TrainingRun,
+    compiled_with_head: Callable[[keras.Model], keras.Model],
+    batch_at: Callable[[int], Batch],
+    steps: int,
+    tuning: TuningSettings | None,
+) -> tuple[keras.Model, np.ndarray]:
+    """Gives the whole network and each step's loss, and makes its BERT the run's encoder.
+    Without `tuning`, all of BERT learns."""
+    assert run.source
+    with fine_tuning_scope(run.recipe.seed):
+        bert = build_bert(run.source)
+        bert = build_tunable(bert, run.source, tuning) if tuning else bert
+        network = compiled_with_head(bert)
+    losses = fit(network, batch_at, steps, run.work / "fine-tuning.safetensors")
     if tuning:
         run.adopt_updates(updates_of(bert))
     else:
         run.adopt(bert)
-    return classifier, losses
+    return network, losses
+
+
+def clipped_adam(learning_rate: float, steps: int) -> keras.Optimizer:
+    return keras.optimizers.Adam(warm_cosine(learning_rate, steps), global_clipnorm=1.0)
 
 
 def padded_lengths(tokens: np.ndarray, batch_size: int) -> np.ndarray:

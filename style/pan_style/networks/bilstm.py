@@ -11,7 +11,8 @@ def bilstm(vectors: Any, present: Any, units: int) -> Any:
     from_the_end = (ops.sum(present, 1, keepdims=True) - ops.cumsum(present, 1)) * present
 
     def run(name: str, steps: Any) -> Any:
-        return keras.layers.LSTM(units, return_sequences=True, name=name)(steps)
+        # cuDNN under JAX has no other precision.
+        return keras.layers.LSTM(units, return_sequences=True, dtype="float32", name=name)(steps)
 
     backward = run("backward_lstm", ops.take_along_axis(vectors, from_the_end, 1))
     states = ops.concatenate(

@@ -13,8 +13,8 @@ from pan_common.runtime.keras_backend import keras
 from pan_common.text.sentences import peng21_fragments
 from pan_common.training.batch_order import BatchOrder
 from pan_common.training.feature_cache import cache_rows
-from pan_common.training.fine_tuning import Schedule, fine_tune
-from pan_common.training.fitting import Batch, fit, warm_cosine
+from pan_common.training.fine_tuning import Schedule, clipped_adam, fine_tune
+from pan_common.training.fitting import Batch, fit
 from pan_common.training.run import Trained, TrainingRun
 from pan_verify.data.training_corpus import Pair, Text
 from pan_verify.networks.peng21.config import Peng21Recipe
@@ -60,7 +60,7 @@ def fine_tune_on_fragments(
     def optimizer(steps: int) -> keras.Optimizer:
         if not tuning:
             return keras.optimizers.Adam(settings.learning_rate)
-        return keras.optimizers.Adam(warm_cosine(settings.learning_rate, steps), global_clipnorm=1.0)
+        return clipped_adam(settings.learning_rate, steps)
 
     def with_head(bert: keras.Model) -> keras.Model:
         classifier = build_classifier(bert, settings.dropout)
