@@ -1,6 +1,5 @@
 """The tuned encoder against other ways to run BERT, on the very same batches."""
 
-import subprocess
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,15 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.in_torch import Batches, run_in_torch
 from benchmarks.table import Row
 from pan_common.encoder.encoder import Encoder
 from pan_common.encoder.source import EncoderSource
-from pan_common.io.errors import PanError
 from pan_common.runtime.choice import Forward, choose_runtime
-from pan_common.runtime.hardware import cores
 from pan_verify.networks.registry import NETWORKS
-
-Batches = list[dict[str, np.ndarray]]
 
 
 def rows(texts: Sequence[str], torch_python: Path | None, work: Path) -> Iterator[Row]:
@@ -57,12 +53,7 @@ def _against_general_export(source: EncoderSource, batches: Batches, seconds: fl
 def _against_torch(
     source: EncoderSource, batches: Batches, ours: np.ndarray, seconds: float, torch_python: Path, work: Path
 ) -> Row:
-    given, returned = work / "batches.npz", work / "torch.npz"
-    np.savez(given, *([b["token_ids"], b["segment_ids"], b["padding_mask"]] for b in batches))
-    script = Path(__file__).with_name("torch_encoder.py")
-    if subprocess.run([torch_python, "-P", script, source.folder, str(cores()), given, returned]).returncode:
-        raise PanError(f"{torch_python} could not run the encoder with torch and transformers.")
-    torch = np.load(returned)
+    torch = run_in_torch(torch_python, "torch_encoder.py", [source.folder], batches, work)
     theirs = torch["vectors"]
     cosines = (ours * theirs).sum(1) / np.linalg.norm(ours, axis=1) / np.linalg.norm(theirs, axis=1)
     tokens = sum(int(batch["padding_mask"].sum()) for batch in batches)

@@ -1,6 +1,5 @@
 """Fine-tuning's tokens a second beside transformers on PyTorch, with the same encoder and batches."""
 
-import subprocess
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,33 +7,36 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.in_torch import Batches, run_in_torch
 from benchmarks.table import Row
 from pan_common import process
-from pan_common.encoder.source import EncoderSource, TuningSettings
+from pan_common.encoder.source import EncoderSource, Pooling, TuningSettings
 from pan_common.encoder.tokenizer import pad
-from pan_common.io.errors import PanError
-from pan_common.runtime.hardware import cores
 from pan_style.networks.registry import NETWORKS
 
-_BATCH, _DROPOUT, _RANK = 16, 0.1, 16
-
-Batches = list[dict[str, np.ndarray]]
+_BATCH, _DROPOUT = 16, 0.1
+_CASES: tuple[tuple[Pooling, int, str], ...] = (
+    ("cls", 0, "the same classifier of [CLS], all weights"),
+    ("mean", 0, "every token's output, all weights"),
+    ("mean", 16, "every token's output, updates of rank 16"),
+)
 
 
 def rows(texts: Sequence[str], torch_python: Path, work: Path) -> Iterator[Row]:
     settings = NETWORKS.read_recipe("small").recipe.encoder
     assert settings
-    source = replace(EncoderSource.of(settings), pooling="mean")
+    source = EncoderSource.of(settings)
     packed = source.tokenizer().pack(list(zip(texts[::2], texts[1::2], strict=False)))
     packed.sort(key=lambda own: len(own.token_ids))
     groups = [packed[start : start + _BATCH] for start in range(0, len(packed), _BATCH)]
     batches = [pad(group, len(group[-1].token_ids)) for group in groups]
     tokens = sum(int(batch["padding_mask"].sum()) for batch in batches)
-    versions, theirs = _in_torch(source, batches, torch_python, work)
-    for rank, what in ((0, "all weights of its layers"), (_RANK, f"updates of rank {_RANK}")):
-        ours = _in_keras(source, batches, rank)
+    torch = run_in_torch(torch_python, "torch_tuning.py", [source.folder, max(source.layers)], batches, work)
+    theirs = float(torch["seconds"])
+    for pooling, rank, what in _CASES:
+        ours = _in_keras(replace(source, pooling=pooling), batches, rank)
         yield Row(
-            f"tuning: {what}, against all in {versions}, {tokens:,} tokens",
+            f"tuning: {what}, against all in {torch['versions']}, {tokens:,} tokens",
             f"{tokens / ours:,.0f} and {tokens / theirs:,.0f} tokens/s",
             theirs / ours,
             "×",
@@ -57,13 +59,3 @@ def _in_keras(source: EncoderSource, batches: Batches, rank: int) -> float:
             for batch in batches:
                 model.train_on_batch(batch, np.arange(len(batch["token_ids"])) % 2)
     return time.perf_counter() - started
-
-
-def _in_torch(source: EncoderSource, batches: Batches, torch_python: Path, work: Path) -> tuple[str, float]:
-    given, returned = work / "tuning-batches.npz", work / "torch-tuning.npz"
-    np.savez(given, *([b["token_ids"], b["segment_ids"], b["padding_mask"]] for b in batches))
-    script, sizes = Path(__file__).with_name("torch_tuning.py"), map(str, (max(source.layers), cores()))
-    if subprocess.run([torch_python, "-P", script, source.folder, *sizes, given, returned]).returncode:
-        raise PanError(f"{torch_python} could not fine-tune the encoder with torch and transformers.")
-    torch = np.load(returned)
-    return str(torch["versions"]), float(torch["seconds"])
