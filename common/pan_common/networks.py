@@ -1,7 +1,7 @@
 """What a network provides, and how a system finds and loads the one that a recipe or a model names."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 from typing import Any, Generic, Protocol, Self, TypeVar
 
@@ -63,10 +63,7 @@ class Registry(Generic[Corpus, Model]):
         if earlier.SHAPE is None:
             raise UsageError(f"The network of {model.path}, {earlier.network}, can only be trained anew.")
         file = self.read_recipe(name_or_file or model.path / RECIPE)
-        in_both = [
-            key for key in earlier.SHAPE if None not in (_setting(earlier, key), _setting(file.recipe, key))
-        ]
-        for key in ("network", *(ENCODER_SHAPE if earlier.encoder else ["encoder"]), *in_both):
+        for key in ("network", *(ENCODER_SHAPE if earlier.encoder else ["encoder"]), *earlier.SHAPE):
             if _setting(earlier, key) != _setting(file.recipe, key):
                 raise UsageError(f"To carry on from {model.path}, `{key}` must be as in its recipe.")
         return file
@@ -89,10 +86,10 @@ class Registry(Generic[Corpus, Model]):
 
 
 def _setting(table: object, key: str) -> object:
-    """None if a table on the way is absent."""
+    """None if a table on the way is absent. Of a table itself, only that it is there."""
     for name in key.split("."):
         table = getattr(table, name, None)
-    return table
+    return is_dataclass(table) or table
 
 
 class LoadedModel(Generic[Model]):

@@ -4,36 +4,26 @@ import json
 import random
 import re
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.io.errors import UsageError
-from pan_common.training.recipes import read_recipe_file
 from pan_style import Detector
 from pan_style.commands.train import train
 from pan_style.networks.decoding.decision_rule import DecisionRule
-from pan_style.networks.document.neighbours_training import fit_stack
-from recipes import edited_recipe, load_recipe
+from pan_style.networks.document.neighbours import restack, sides
+from recipes import edited_recipe, load_recipe, with_the_manuals_tables
 from run_inputs import prose
 
-SIZES = {
-    "stylometry": "false",
-    "context": "false",
-    "rounds": 0,
-    "rank": 4,
-    "held_out": 0.3,
-    "frozen_layers": 0,
-}
+FROZEN = "[with_bert]\nmost_characters = 0\nfrozen = true\nepochs = 1.0\nlearning_rate = 1e-3\n"
+SIZES = {"stylometry": "false", "context": "false", "rounds": 0, "rank": 4, "held_out": 0.3}
 
 
 def recipe_with_a_reader(folder, **settings):
-    manual = (Path(__file__).parents[2] / "docs/training.md").read_text(encoding="utf-8")
-    (tables,) = re.findall(r"(?s)```toml\n(\[neighbours\].*?)```", manual)
-    (folder / "whole.toml").write_text(f"{read_recipe_file('pan_style', 'best')[0]}\n{tables}")
-    return edited_recipe("pan_style", folder / "whole.toml", folder, **settings)
+    whole = with_the_manuals_tables("pan_style", "fast", "neighbours", folder)
+    return edited_recipe("pan_style", whole, folder, **settings)
 
 
 def signed_off(chance, count=5):
@@ -43,7 +33,7 @@ def signed_off(chance, count=5):
 
 
 def recipe_of_a_blind_network(folder, reader_rate):
-    """Without habits, and with no time to learn from BERT's vectors, the network is unsure everywhere."""
+    """Without habits, and with no time to learn, the network is unsure everywhere."""
     file = recipe_with_a_reader(folder, **SIZES, epochs=0.0, batch_size=16)
     before, after = file.read_text().split("[neighbours]")
     after = re.sub("learning_rate = .*", f"learning_rate = {reader_rate}", after)
@@ -70,17 +60,26 @@ def model(corpus, tmp_path_factory, tiny_encoder):
     return folder / "model"
 
 
+def card_of(model):
+    return (model / "README.md").read_text(encoding="utf-8")
+
+
 def accuracy(detector, task, length=5):
     chance = random.Random(1)
     documents, truth = zip(*(signed_off(chance, length) for _ in range(200 // length)), strict=True)
     return np.mean(np.equal([a.changes for a in detector.predict(documents, None, task=task)], truth))
 
 
-def test_it_decides_what_the_network_cannot_but_only_in_the_tasks_that_it_learnt(model):
+def test_it_decides_what_the_network_cannot_whether_or_not_it_knows_the_task(model):
     detector = Detector.load(model)
     assert accuracy(detector, "hard") > 0.9
     assert accuracy(detector, "hard", length=50) > 0.9
-    assert max(accuracy(detector, task) for task in ("easy", "medium", None)) < 0.7
+    assert min(accuracy(detector, task) for task in ("easy", "medium", None)) > 0.9
+
+
+def test_the_card_shows_that_the_network_alone_is_blind(model):
+    after, count, before = map(int, re.search(r"hard: `(\d+) of (\d+), from (\d+)", card_of(model)).groups())
+    assert before < 0.7 * count < 0.9 * count < after
 
 
 def test_the_similarity_map_shows_its_opinion(model):
@@ -108,22 +107,27 @@ def test_it_moves_doubtful_boundaries_and_no_other_cell(model):
     before = np.diag([-3.0, 1.0, 3.0, -1.0], 1)
     before += before.T
     after = before.copy()
-    Detector.load(model)._model._general._neighbours.revise([(units, after)], DecisionRule(), "hard")
+    grids, reader = [(units, after)], Detector.load(model)._model._general._neighbours
+    restack(grids, reader.read_doubtful(grids, DecisionRule()), np.array([1, 1, 0]), DecisionRule())
     assert np.array_equal(after != before, np.abs(before) == 1)
 
 
-def test_a_reader_that_knows_nothing_gets_no_weight_and_few_boundaries_change_little():
-    chance = np.random.default_rng(0)
-    opinions = np.column_stack([chance.normal(size=(4000, 2)), np.ones(4000)])
-    changes = opinions[:, 0] + chance.logistic(size=4000) > 0
-    assert fit_stack(opinions, changes) == pytest.approx([1, 0, 0], abs=0.1)
-    assert fit_stack(opinions[:4], opinions[:4, 1] > 0) == pytest.approx([1, 0, 0], abs=0.15)
+def test_long_units_keep_what_lies_at_the_boundary():
+    (before, after), *_ = sides([f"{'far ' * 500}near", f"close{' far' * 500}"])
+    assert before.endswith("near") and after.startswith("close") and len(before + after) < 1100
 
 
-@pytest.mark.parametrize(
-    ("setting", "message"),
-    [({"tasks": '["harder"]'}, "`tasks` must be among"), ({"revision": '"main"'}, "must be a commit")],
-)
-def test_a_setting_that_cannot_work_is_named(setting, message, tmp_path):
-    with pytest.raises(UsageError, match=message):
-        load_recipe("pan_style", recipe_with_a_reader(tmp_path, **setting))
+def test_an_encoder_has_one_use(tmp_path):
+    file = with_the_manuals_tables("pan_style", "fast", "neighbours", tmp_path)
+    file.write_text(f"{file.read_text()}\n{FROZEN}")
+    with pytest.raises(UsageError, match="one of `with_bert` and `neighbours`"):
+        load_recipe("pan_style", file)
+
+
+def test_a_run_cannot_carry_on_with_another_use_of_the_encoder(model, corpus, tmp_path):
+    recipe = tmp_path / "frozen.toml"
+    recipe.write_text(
+        re.sub(r"(?s)\[(neighbours|tuning)\].*?(\n\n|$)", "", (model / "recipe.toml").read_text()) + FROZEN
+    )
+    with pytest.raises(UsageError, match="`with_bert` must be as in its recipe"):
+        train(recipe, [corpus], tmp_path / "second", start=model)

@@ -1,7 +1,7 @@
 """What a network is given to train with, and what it gives back."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -76,3 +76,10 @@ class Trained:
     weights: Mapping[str, np.ndarray]
     facts: Mapping[str, object]
     """Rows for the model card."""
+
+
+def joined(parts: Sequence[Trained]) -> Trained:
+    return Trained(
+        {name: array for part in parts for name, array in part.weights.items()},
+        {row: fact for part in parts for row, fact in part.facts.items()},
+    )

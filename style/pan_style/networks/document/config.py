@@ -1,13 +1,12 @@
 """The settings of a document recipe."""
 
-import re
 from dataclasses import dataclass
 
 from pan_common.encoder.source import EncoderSettings, TuningSettings
 from pan_common.io.settings import Amount, Count, PartShare, Share, Size
 from pan_common.training.cost import Cost, encoder_seconds
-from pan_common.training.recipes import ENCODER_SHAPE, Recipe
-from pan_style.data.layouts import TASKS, TOKENS_PER_DOCUMENT
+from pan_common.training.recipes import Recipe
+from pan_style.data.layouts import TOKENS_PER_DOCUMENT
 
 _SECONDS_PER_DOCUMENT_AND_EPOCH, _SECONDS_PER_ANSWER = 0.003, 0.05
 
@@ -81,35 +80,20 @@ class Narrative:
 class Neighbours:
     """A fine-tuned BERT that reads both sides of a boundary together, where the network is unsure of it."""
 
-    tasks: list[str]
-    """The PAN tasks that it learns from, and is asked about."""
-
     doubt: Amount
     """The network is unsure while its log odds are nearer to 0 than this."""
+
+    most_characters: Count
+    """Of each subset; 0 for all."""
 
     epochs: Amount
     batch_size: Size
     learning_rate: Amount
-    encoder: EncoderSettings
-    tuning: TuningSettings
-
-    def __post_init__(self) -> None:
-        if not set(self.tasks) <= set(TASKS):
-            raise ValueError(f"`tasks` must be among {', '.join(TASKS)}")
-        if not re.fullmatch("[0-9a-f]{40}", self.encoder.revision):
-            raise ValueError(
-                "`encoder.revision` must be a commit, since a branch could move under the weights"
-            )
-        self.encoder.require_pooling("cls", "mean")
-        self.tuning.require_layers(self.encoder)
 
 
 @dataclass(frozen=True, kw_only=True)
 class DocumentRecipe(Recipe):
-    SHAPE = (
-        *(f"layers.{key}" for key in ("width", "rounds", "stylometry", "context")),
-        *(f"neighbours.{key}" for key in ENCODER_SHAPE),
-    )
+    SHAPE = ("with_bert", *(f"layers.{key}" for key in ("width", "rounds", "stylometry", "context")))
 
     encoder: EncoderSettings | None = None
     data: Data
@@ -118,26 +102,31 @@ class DocumentRecipe(Recipe):
     with_bert: WithBert | None = None
     narrative: Narrative | None = None
     neighbours: Neighbours | None = None
-
-    @property
-    def tunes_in_part(self) -> bool:
-        return self.neighbours is not None
+    tuning: TuningSettings | None = None
+    """Without it, all of the reader of neighbours learns."""
 
     def __post_init__(self) -> None:
-        if (self.encoder is None) != (self.with_bert is None):
-            raise ValueError("The tables `encoder` and `with_bert` need each other")
+        if (self.with_bert is not None) + (self.neighbours is not None) != (self.encoder is not None):
+            raise ValueError("The table `encoder` and one of `with_bert` and `neighbours` need each other")
+        if self.tuning and not self.neighbours:
+            raise ValueError("The table `tuning` needs `neighbours`")
         if self.encoder:
             self.encoder.require_pooling("mean", "cls")
-            if self.layers.dropout >= 0.5:
-                raise ValueError("`layers.dropout` must be under 0.5, since BERT's vectors get twice as much")
+            if self.tuning:
+                self.tuning.require_layers(self.encoder)
+        if self.with_bert and self.layers.dropout >= 0.5:
+            raise ValueError("`layers.dropout` must be under 0.5, since BERT's vectors get twice as much")
 
 
 def estimate_cost(recipe: DocumentRecipe, training_problems: int, answered_problems: int) -> Cost:
     documents = min(training_problems, recipe.data.most_documents or training_problems)
     epochs = recipe.training.epochs + (recipe.with_bert.epochs if recipe.with_bert else 0)
+    tokens = documents * TOKENS_PER_DOCUMENT
+    # A unit is read at both of its boundaries.
+    encoded, tuned = (0, 2 * tokens * recipe.neighbours.epochs) if recipe.neighbours else (tokens, 0)
     return Cost(
         _SECONDS_PER_DOCUMENT_AND_EPOCH * documents * epochs
-        + encoder_seconds(recipe.encoder, documents * TOKENS_PER_DOCUMENT),
+        + encoder_seconds(recipe.encoder, encoded, tuned),
         _SECONDS_PER_ANSWER * answered_problems
         + encoder_seconds(recipe.encoder, answered_problems * TOKENS_PER_DOCUMENT),
     )

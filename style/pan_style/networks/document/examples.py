@@ -1,5 +1,7 @@
 """The documents that `best` and `fast` learn from: PAN's, retyped copies of them, and assembled ones."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import repeat
@@ -8,6 +10,7 @@ import numpy as np
 
 from pan_common.io.author_texts import AuthorText
 from pan_common.io.errors import UsageError
+from pan_common.text.typography import uniform
 from pan_common.training.splits import hash_fraction
 from pan_style.data.assembly import Passage, assemble, cut_passages, in_sentences, one_of, retyped
 from pan_style.data.layouts import LEVELS
@@ -26,16 +29,36 @@ class Examples:
     general: list[Document]
     narrative: list[Document]
     neighbours: list[Document]
-    """Those of PAN's, as they were written, that the reader of neighbours learns from."""
+    """Those of both that the reader of neighbours learns from."""
 
 
 def choose_examples(recipe: DocumentRecipe, corpus: Corpus) -> Examples:
     stories = _stories(recipe, corpus)
     is_usable = len({story.held_out for story in stories}) == 2
     written = pan_documents(corpus, recipe.data.most_documents, recipe.data.held_out, recipe.seed)
-    tasks = recipe.neighbours.tasks if recipe.neighbours else []
-    neighbours = [document for document in written if document.task in tasks and not document.held_out]
-    return Examples(_general(recipe, corpus, written), stories if is_usable else [], neighbours)
+    general, narrative = _general(recipe, corpus, written), stories if is_usable else []
+    if not recipe.neighbours:
+        return Examples(general, narrative, [])
+    both = general + narrative
+    learnt = [index for index, document in enumerate(both) if not document.held_out]
+    chosen = within_budget(both, learnt, recipe.neighbours.most_characters, recipe.seed)
+    return Examples(general, narrative, [both[index] for index in chosen])
+
+
+def within_budget(
+    documents: Sequence[Document], indices: list[int], most_characters: int, seed: int
+) -> list[int]:
+    """Random windows of each subset, until BERT has as much new text to read as the recipe allows."""
+    most = most_characters or math.inf
+    chosen, seen, spent = [], set[str](), Counter[str]()
+    for index in np.random.default_rng(seed).permutation(indices).tolist():
+        document = documents[index]
+        new = set(map(uniform, document.units)) - seen
+        if not new or spent[document.subset] < most:
+            chosen.append(index)
+            seen |= new
+            spent[document.subset] += sum(map(len, new))
+    return sorted(chosen)
 
 
 def _general(recipe: DocumentRecipe, corpus: Corpus, written: list[Document]) -> list[Document]:

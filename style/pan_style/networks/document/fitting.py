@@ -86,7 +86,9 @@ def log_odds(
         for batch in np.resize(members, (-(-len(members) // 32), 32)):
             tasks = [features.documents[index].task if with_tasks else None for index in batch]
             outputs = network.predict_on_batch(stack([features.window(i) for i in batch], tasks, size))
-            found |= {i: grid[: counts[i], : counts[i]] for i, grid in zip(batch, outputs, strict=True)}
+            found |= {
+                i: grid[: counts[i], : counts[i]].copy() for i, grid in zip(batch, outputs, strict=True)
+            }
     return [found[index] for index in indices]
 
 

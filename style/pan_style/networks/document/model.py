@@ -1,6 +1,7 @@
 """Finds changes with the document network, or with its twin for stories that are read by sentence."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from pan_common.runtime.choice import Runtime
 from pan_style.data.layouts import DATASETS
 from pan_style.networks.document.config import DocumentRecipe
 from pan_style.networks.document.gate import GATE, NARRATIVE, is_narrative
-from pan_style.networks.document.neighbours import NEIGHBOURS, NeighbourReader
+from pan_style.networks.document.neighbours import VERDICT, NeighbourReader
 from pan_style.networks.document.reader import Reader
 from pan_style.results import Analysis
 
@@ -21,14 +22,14 @@ class DocumentModel:
     def __init__(self, recipe: DocumentRecipe, model: ModelFolder, runtime: Runtime) -> None:
         encoder = Encoder(EncoderSource.of_model(recipe.encoder, model), runtime) if recipe.encoder else None
         neighbours = None
-        if (settings := recipe.neighbours) and (own := under(NEIGHBOURS, model.weights)):
-            published = EncoderSource.of_model(settings.encoder, model)
-            neighbours = NeighbourReader(published, own, settings.doubt, runtime)
-        self._general = Reader(recipe.layers, model.weights, model.fingerprint, encoder, runtime, neighbours)
+        if encoder and recipe.neighbours:
+            neighbours = NeighbourReader(encoder, model.weights[VERDICT], recipe.neighbours.doubt)
+        of_units = encoder if recipe.with_bert else None
+        reader = partial(Reader, recipe.layers, encoder=of_units, neighbours=neighbours, runtime=runtime)
+        self._general = reader(model.weights, model.fingerprint)
         self._narrative: tuple[Reader, np.ndarray] | None = None
         if own := under(NARRATIVE, model.weights):
-            reader = Reader(recipe.layers, own, f"{model.fingerprint} {NARRATIVE}", encoder, runtime)
-            self._narrative = reader, own[GATE]
+            self._narrative = reader(own, f"{model.fingerprint} {NARRATIVE}"), own[GATE]
 
     def analyse(
         self, documents: Sequence[Sequence[str]], max_authors: int | None, task: str | None

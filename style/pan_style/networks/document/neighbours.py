@@ -1,19 +1,17 @@
 """A second opinion on doubtful boundaries, from a fine-tuned BERT that reads both sides together."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from pan_common.artifacts.weights import under
 from pan_common.encoder.encoder import Encoder
-from pan_common.encoder.source import EncoderSource
-from pan_common.runtime.choice import Runtime
 from pan_common.text.typography import uniform
 from pan_style.networks.decoding.decision_rule import DecisionRule
 
-NEIGHBOURS = "neighbours/"  # the prefix of all its weights, and under it:
-UPDATES, VERDICT, STACK = "updates/", "verdict", "stack/"
+VERDICT = "neighbours/verdict"
+_LONGEST_SIDE = 540  # characters, so that the tokenizer seldom cuts off what lies at the boundary
 
 Grids = Sequence[tuple[Sequence[str], np.ndarray]]
 """Windows of units, each with the document network's log odds."""
@@ -27,28 +25,34 @@ class Doubtful(NamedTuple):
     """For each the network's log odds, the reader's, and a 1."""
 
 
-class NeighbourReader:
-    def __init__(
-        self, published: EncoderSource, weights: Mapping[str, np.ndarray], doubt: float, runtime: Runtime
-    ) -> None:
-        self._encoder = Encoder(published.with_updates(under(UPDATES, weights)), runtime)
-        self._verdict, self._stacks, self._doubt = weights[VERDICT], under(STACK, weights), doubt
+class NeighbourReader(NamedTuple):
+    encoder: Encoder
+    verdict: np.ndarray
+    """The coefficients and the intercept that turn the encoder's vector into log odds."""
 
-    def revise(self, grids: Grids, rule: DecisionRule, task: str | None) -> None:
-        """In place, and only in a task that it has learnt."""
-        if task in self._stacks:
-            restack(grids, self.read_doubtful(grids, rule), self._stacks[task], rule)
+    doubt: float
 
     def read_doubtful(self, grids: Grids, rule: DecisionRule) -> Doubtful:
         cells, pairs, own = [], [], []
         for window, (units, grid) in enumerate(grids):
-            for place, log_odds in enumerate(rule.calibrated(np.diagonal(grid, 1))):
-                if abs(log_odds) < self._doubt:
+            log_odds = rule.calibrated(np.diagonal(grid, 1))
+            for place, pair in enumerate(sides(units)):
+                if abs(log_odds[place]) < self.doubt:
                     cells.append((window, place))
-                    pairs.append((uniform(units[place]), uniform(units[place + 1])))
-                    own.append(log_odds)
-        read = self._encoder.encode(pairs, lambda vector: vector @ self._verdict[:-1] + self._verdict[-1])
+                    pairs.append(pair)
+                    own.append(log_odds[place])
+        read = self.encoder.encode(pairs, lambda vector: vector @ self.verdict[:-1] + self.verdict[-1])
         return Doubtful(cells, np.column_stack([own, read, np.ones(len(cells))]))
+
+
+def sides(units: Sequence[str]) -> list[tuple[str, str]]:
+    """For each boundary the text before and after it."""
+    return [(a[-_LONGEST_SIDE:], b[:_LONGEST_SIDE]) for a, b in pairwise(map(uniform, units))]
+
+
+def stack_name(task: str | None) -> str:
+    """Of the weights of the three opinions. Each network has its own, for each task that it knows."""
+    return f"neighbours/stack/{task or 'untold'}"
 
 
 def restack(grids: Grids, doubtful: Doubtful, stack: np.ndarray, rule: DecisionRule) -> None:

@@ -25,7 +25,7 @@ from pan_style.networks.document.features import (
     spread,
     stack,
 )
-from pan_style.networks.document.neighbours import NeighbourReader
+from pan_style.networks.document.neighbours import NeighbourReader, restack, stack_name
 from pan_style.results import Analysis
 
 if TYPE_CHECKING:
@@ -44,10 +44,10 @@ class Reader:
         weights: Mapping[str, np.ndarray],
         fingerprint: str,
         encoder: Encoder | None,
+        neighbours: NeighbourReader | None,
         runtime: Runtime,
-        neighbours: NeighbourReader | None = None,
     ) -> None:
-        self._neighbours = neighbours
+        self._neighbours, self._weights = neighbours, weights
         self._statistics = FeatureStatistics.from_weights(weights)
         in_task = DecisionRule.from_weights(weights, PAN_TASK)
         self._decisions: dict[str | None, DecisionRule] = {
@@ -174,7 +174,8 @@ class Reader:
     ) -> list[np.ndarray]:
         grids = [self._grid(units, vectors, task).copy() for units in windows]
         if self._neighbours:
-            self._neighbours.revise(list(zip(windows, grids, strict=True)), self._decisions[task], task)
+            both, rule = list(zip(windows, grids, strict=True)), self._decisions[task]
+            restack(both, self._neighbours.read_doubtful(both, rule), self._weights[stack_name(task)], rule)
         return grids
 
     def _grid(self, units: Sequence[str], vectors: Vectors, task: str | None) -> np.ndarray:

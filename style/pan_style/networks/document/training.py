@@ -1,38 +1,42 @@
-"""Trains the document network without BERT, then with it, and fits the decisions on held-out documents."""
+"""Trains the document network and its use of BERT, and fits the decisions on held-out documents."""
 
-import math
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 
 import numpy as np
 
 from pan_common.artifacts.weights import arrays_of, prefixed, under
-from pan_common.text.typography import uniform
-from pan_common.training.run import Trained, TrainingRun
+from pan_common.training.run import Trained, TrainingRun, joined
 from pan_style.data.layouts import TASKS
 from pan_style.data.training_corpus import Document
 from pan_style.networks.decoding.decision_rule import ANY_DOCUMENT, PAN_TASK
 from pan_style.networks.document.cached_features import CachedFeatures
 from pan_style.networks.document.config import DocumentRecipe
-from pan_style.networks.document.examples import Examples
+from pan_style.networks.document.examples import Examples, within_budget
 from pan_style.networks.document.fitting import fit_network, log_odds
 from pan_style.networks.document.gate import NARRATIVE
 from pan_style.networks.document.gate_fitting import fit_gate
-from pan_style.networks.document.neighbours_training import train_neighbours
-from pan_style.networks.document.tuning import Scored, tune
+from pan_style.networks.document.neighbours import VERDICT, NeighbourReader
+from pan_style.networks.document.neighbours_training import fit_and_restack, tune_reader
+from pan_style.networks.document.tuning import Scored, calibrate, tune
 
 
 def train(run: TrainingRun[DocumentRecipe], examples: Examples) -> Trained:
-    general = train_reader(run, examples.general, examples.neighbours)
-    if not examples.narrative:
-        kept = prefixed(NARRATIVE, under(NARRATIVE, run.start or {}))
-        return Trained({**general.weights, **kept}, general.facts)
-    narrative = train_narrative(run, examples)
-    return Trained({**general.weights, **narrative.weights}, {**general.facts, **narrative.facts})
+    parts, neighbours = [], None
+    if run.recipe.neighbours:
+        parts.append(tune_reader(run, examples.neighbours))
+        neighbours = NeighbourReader(run.encoder, parts[0].weights[VERDICT], run.recipe.neighbours.doubt)
+    parts.append(train_reader(run, examples.general, neighbours))
+    if examples.narrative:
+        parts.append(train_narrative(run, examples, neighbours))
+    else:
+        parts.append(Trained(prefixed(NARRATIVE, under(NARRATIVE, run.start or {})), {}))
+    return joined(parts)
 
 
-def train_narrative(run: TrainingRun[DocumentRecipe], examples: Examples) -> Trained:
+def train_narrative(
+    run: TrainingRun[DocumentRecipe], examples: Examples, neighbours: NeighbourReader | None
+) -> Trained:
     assert run.recipe.narrative
     settings = replace(run.recipe.training, epochs=run.recipe.narrative.epochs)
     own_run = replace(
@@ -41,7 +45,7 @@ def train_narrative(run: TrainingRun[DocumentRecipe], examples: Examples) -> Tra
         work=run.work / "narrative",
         start=under(NARRATIVE, run.start or {}),
     )
-    trained, gate = train_reader(own_run, examples.narrative), fit_gate(examples, run.recipe.seed)
+    trained, gate = train_reader(own_run, examples.narrative, neighbours), fit_gate(examples, run.recipe.seed)
     return Trained(
         prefixed(NARRATIVE, {**trained.weights, **gate.weights}),
         {f"Narrative: {row}": fact for row, fact in {**trained.facts, **gate.facts}.items()},
@@ -49,7 +53,7 @@ def train_narrative(run: TrainingRun[DocumentRecipe], examples: Examples) -> Tra
 
 
 def train_reader(
-    run: TrainingRun[DocumentRecipe], documents: Sequence[Document], neighbours: Sequence[Document] = ()
+    run: TrainingRun[DocumentRecipe], documents: Sequence[Document], neighbours: NeighbourReader | None
 ) -> Trained:
     training = [index for index, document in enumerate(documents) if not document.held_out]
     held_out = [index for index, document in enumerate(documents) if document.held_out]
@@ -57,7 +61,7 @@ def train_reader(
     network = fit_network(run, features, training)
     facts: dict[str, object] = {"Training windows": len(training), "Held-out windows": len(held_out)}
     if run.recipe.with_bert:
-        encoded = _within_budget(documents, training, run.recipe.with_bert.most_characters, run.recipe.seed)
+        encoded = within_budget(documents, training, run.recipe.with_bert.most_characters, run.recipe.seed)
         features.add_bert(run, encoded + held_out)
         network = fit_network(run, features, encoded, network)
         facts["Training windows that BERT read"] = len(encoded)
@@ -72,28 +76,21 @@ def train_reader(
             zip([documents[i] for i in indices], log_odds(network, features, indices, told), strict=True)
         )
 
-    any_document, scores = tune(scored(held_out, told=False), told=False)
-    with_tasks = scored(in_tasks, told=True)
-    in_task, task_scores = tune(with_tasks, told=True) if in_tasks else (any_document, {})
-    weights |= any_document.as_weights(ANY_DOCUMENT) | in_task.as_weights(PAN_TASK)
-    facts |= scores | {f"{row}, told the task": score for row, score in task_scores.items()}
-    if not neighbours:
-        return Trained(weights, facts)
-    second = train_neighbours(run, neighbours, with_tasks, in_task)
-    return Trained({**weights, **second.weights}, {**facts, **second.facts})
+    decided = fit_decisions(scored(held_out, told=False), scored(in_tasks, told=True), learnt, neighbours)
+    return joined([Trained(weights, facts), decided])
 
 
-def _within_budget(
-    documents: Sequence[Document], indices: list[int], most_characters: int, seed: int
-) -> list[int]:
-    """Random windows of each subset, until BERT has as much new text to read as the recipe allows."""
-    most = most_characters or math.inf
-    chosen, seen, spent = [], set[str](), Counter[str]()
-    for index in np.random.default_rng(seed).permutation(indices).tolist():
-        document = documents[index]
-        new = set(map(uniform, document.units)) - seen
-        if not new or spent[document.subset] < most:
-            chosen.append(index)
-            seen |= new
-            spent[document.subset] += sum(map(len, new))
-    return sorted(chosen)
+def fit_decisions(
+    untold: Scored, told: Scored, learnt: Set[str | None], neighbours: NeighbourReader | None
+) -> Trained:
+    """The calibration says which boundaries are doubtful, and the thresholds suit them as revised."""
+    any_document, in_task, stacks = calibrate(untold), calibrate(told or untold), []
+    if neighbours:
+        stacks.append(fit_and_restack(neighbours, untold, any_document, None))
+        for task in (task for task in TASKS if task in learnt):
+            stacks.append(fit_and_restack(neighbours, [w for w in told if w[0].task == task], in_task, task))
+    any_document, scores = tune(any_document, untold, told=False)
+    in_task, task_scores = tune(in_task, told, told=True) if told else (any_document, {})
+    weights = any_document.as_weights(ANY_DOCUMENT) | in_task.as_weights(PAN_TASK)
+    facts = scores | {f"{row}, told the task": score for row, score in task_scores.items()}
+    return joined([Trained(weights, facts), *stacks])

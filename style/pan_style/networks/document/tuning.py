@@ -22,12 +22,12 @@ Scored = Sequence[tuple[Document, np.ndarray]]
 """Windows, each with the network's log odds."""
 
 
-def tune(scored: Scored, told: bool) -> tuple[DecisionRule, dict[str, object]]:
-    """The decisions, and rows for the model card. `told`: the network knew each document's task."""
+def tune(decisions: DecisionRule, scored: Scored, told: bool) -> tuple[DecisionRule, dict[str, object]]:
+    """Calibrated decisions with their thresholds, and rows for the model card.
+    `told`: the network knew each document's task."""
     subsets = defaultdict(list)
     for document, grid in scored:
         subsets[document.subset].append((document, grid))
-    decisions = _calibrate(scored)
 
     def mean_change_f1(candidate: DecisionRule) -> float:
         return float(np.mean([change_f1(candidate, own) for own in subsets.values()]))
@@ -59,14 +59,15 @@ def change_f1(rule: DecisionRule, scored: Scored) -> float:
     return macro_f1(truth, found.astype(int), (0, 1))
 
 
-def _calibrate(scored: Scored) -> DecisionRule:
+def calibrate(scored: Scored) -> DecisionRule:
     truth = np.concatenate([document.changes for document, _ in scored])
     if len(set(truth)) < 2:
         return DecisionRule(several_threshold=0.0)
     fitted = LogisticRegression().fit(
         np.concatenate([np.diagonal(grid, 1) for _, grid in scored])[:, None], truth
     )
-    return DecisionRule(fitted.coef_.item(), fitted.intercept_.item(), several_threshold=0.0)
+    slope = fitted.coef_.item() or 1e-6  # a second opinion is put back through its inverse
+    return DecisionRule(slope, fitted.intercept_.item(), several_threshold=0.0)
 
 
 def _tune_numbering(decisions: DecisionRule, scored: Scored, task: str | None) -> DecisionRule:
