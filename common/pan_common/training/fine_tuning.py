@@ -108,7 +108,7 @@ def padded_lengths(tokens: np.ndarray, batch_size: int) -> np.ndarray:
     for length, longer in pairwise(levels):
         if np.sum(lengths == length) < batch_size:
             lengths[lengths == length] = longer
-    while np.sum(lengths == levels[-1]) < min(batch_size, len(lengths)):
+    while len(levels) and np.sum(lengths == levels[-1]) < min(batch_size, len(lengths)):
         lengths[lengths == lengths[lengths < levels[-1]].max()] = levels[-1]
     return lengths
 
