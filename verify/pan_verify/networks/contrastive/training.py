@@ -11,7 +11,7 @@ from pan_common.embedding.embedding import Weights, languages_of
 from pan_common.embedding.folds import Fold, embedding_of, plan_folds
 from pan_common.embedding.training import Counted
 from pan_common.training.heads import concatenated, kept_trials
-from pan_common.training.run import Trained, TrainingRun
+from pan_common.training.run import Trained, TrainingRun, joined
 from pan_verify.networks.calibration import KINDS, TrainedAndScored
 from pan_verify.networks.contrastive.collections.training import collection_heads
 from pan_verify.networks.contrastive.config import ContrastiveRecipe
@@ -33,11 +33,11 @@ def train(run: TrainingRun[ContrastiveRecipe], examples: Examples) -> TrainedAnd
     )
     folds = plan_folds(counted.corpora, run.recipe.trials.folds)
     heads = collection_heads(counted.corpora, folds, of_fold, run.recipe, run.work)
-    second = Trained({}, {})
+    parts = [trained, Trained(heads, {})]
     if run.recipe.second_opinion:
-        second = train_second_opinion(run, examples.corpora, of_fold, trained.weights)
-    weights = {**trained.weights, **heads, **second.weights}
-    return replace(trained, weights=weights, facts={**trained.facts, **second.facts})
+        parts.append(train_second_opinion(run, examples.corpora, of_fold, trained.weights))
+    whole = joined(parts)
+    return replace(trained, weights=whole.weights, facts=whole.facts)
 
 
 def all_trials(counted: Counted, recipe: ContrastiveRecipe, work: Path) -> Features:
