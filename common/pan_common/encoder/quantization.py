@@ -40,7 +40,8 @@ def quantize_dense(
     step *= (span / step).max() * _HEADROOM / 255
     # The spare levels go to each side in proportion: GELU's outputs grow upwards only.
     below = (seen.mean - seen.low + 1e-6) / (seen.high - seen.low + 2e-6)
-    low = seen.mean - 255 * step * below
+    # 0 is a level, since most of GELU's outputs lie there and would all be rounded the same way.
+    low = step * np.rint(seen.mean / step - 255 * below)
 
     layers = []
     for kernel, bias in zip(kernels, biases, strict=True):

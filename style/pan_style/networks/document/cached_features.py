@@ -1,11 +1,13 @@
 """The document network's inputs for every training window, computed once and read from disk."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import joblib
 import numpy as np
 
+from pan_common.encoder.encoder import Encoder
+from pan_common.runtime.choice import choose_runtime
 from pan_common.runtime.hardware import cores
 from pan_common.text.typography import uniform
 from pan_common.training.feature_cache import cache_rows
@@ -40,7 +42,9 @@ class CachedFeatures:
 
     def add_bert(self, run: TrainingRun[DocumentRecipe], indices: list[int]) -> None:
         """From here on, only these windows can be asked for."""
-        encoder = run.encoder
+        assert run.source
+        # Unrounded, since int8 rounds differently from one processor to the next.
+        encoder = Encoder(replace(run.source, int8=False), choose_runtime("auto"))
         numbers: dict[str, int] = {}
         self._unit_numbers = {
             index: [numbers.setdefault(uniform(unit), len(numbers)) for unit in self.documents[index].units]
