@@ -32,6 +32,7 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     add("--style-data", type=path, metavar="DIR", help="a PAN corpus with validation folders (STYLE_DATA)")
     add("--sections", nargs="+", choices=sections, default=sections, help="default: all")
     add("--models", nargs="+", choices=MODELS, default=MODELS, help="default: all")
+    add("--baselines", type=path, metavar="DIR", help="a release's models/, to measure speed against")
     add("--pairs", type=positive, default=200, help="size of the verification sample (default: 200)")
     add("--documents", type=positive, default=200, help="size of the style sample (default: 200)")
     add("--units", type=positive, default=200, help="`length` runs this many and ten times (default: 200)")
@@ -63,7 +64,12 @@ def measure(options: argparse.Namespace, work: Path) -> Iterator[Row]:
         drawn["verify"] = samples.verify_samples(options.verify_data, work, options.pairs)
     if options.style_data:
         drawn["style"] = samples.style_samples(options.style_data, work, options.documents, options.units)
-    subjects = [Subject(s, m, drawn[s]) for s in drawn for m in SPEED_TARGETS[s] if m in options.models]
+    subjects = [
+        Subject(s, m, drawn[s], options.baselines)
+        for s in drawn
+        for m in SPEED_TARGETS[s]
+        if m in options.models
+    ]
     for name, section in SECTIONS.items():
         for subject in subjects if name in options.sections else ():
             yield from section(subject)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import fmean
 
 from benchmarks import commands
@@ -21,6 +22,8 @@ class Subject:
     system: str
     model: str
     samples: Samples
+    baselines: Path | None = None
+    """Another release's models/, for the paper's network that speed is measured against."""
 
     def __str__(self) -> str:
         return f"{self.system} `{self.model}`"
@@ -32,10 +35,12 @@ class Subject:
 
 def speed(subject: Subject) -> Iterator[Row]:
     sample = subject.samples.whole
-    paper = Subject(subject.system, PAPER_MODEL[subject.system], subject.samples)
+    name = PAPER_MODEL[subject.system]
+    baseline = str(subject.baselines / subject.system / name) if subject.baselines else name
+    paper = Subject(subject.system, baseline, subject.samples)
     ours, reference = subject.run(sample).seconds, paper.run(sample, REFERENCE).seconds
     yield Row(
-        f"{subject}: speed against `{paper.model}` in Keras, {sample.label}",
+        f"{subject}: speed against `{name}` in Keras, {sample.label}",
         f"{ours:.1f} s, {reference:.1f} s",
         reference / ours,
         "×",
