@@ -34,22 +34,23 @@ def answers(package, model):
     return [verdict.probability for verdict in Verifier.load(model, "keras").predict(new_pairs(3)[0])]
 
 
-@pytest.mark.parametrize("package", MAINS)
-def test_a_small_recipe_is_trained_in_parts_and_the_last_needs_no_earlier_folder(
-    package, tmp_path, tiny_encoder, request
+@pytest.mark.parametrize(("package", "name"), [("pan_verify", "peng21"), ("pan_style", "small")], ids=str)
+def test_a_partly_tuned_bert_is_trained_in_parts_and_the_last_needs_no_earlier_folder(
+    package, name, tmp_path, tiny_encoder, request
 ):
+    """The encoder has two layers, fewer than either recipe names or `peng21` freezes."""
     data = request.getfixturevalue(f"{package.removeprefix('pan_')}_corpus")
     first, second = tmp_path / "first", tmp_path / "second"
-    sizes = {"most_steps": 3, "batch_size": 4, "rank": 2, "layers": "[1]"}
-    recipe = edited_recipe(package, "small", tmp_path, **sizes, learning_rate=0.02)
+    sizes = {"most_steps": 3, "batch_size": 4, "rank": 2}
+    recipe = edited_recipe(package, name, tmp_path, **sizes, learning_rate=0.02)
     assert train(package, "--recipe", recipe, "--encoder", tiny_encoder, "-i", data, "-o", first) == 0
     before = answers(package, first)
-    idle = edited_recipe(package, "small", tmp_path, **sizes, learning_rate=1e-9)
+    idle = edited_recipe(package, name, tmp_path, **sizes, learning_rate=1e-9)
     assert train(package, "--from", first, "--recipe", idle, "-i", data, "-o", second) == 0
     shutil.rmtree(first)
     assert answers(package, second) == pytest.approx(before, abs=1e-4)
     assert json.loads((second / "config.json").read_text())["format_version"] == 2
-    assert load_file(second / "encoder/updates.safetensors")["transformer_layer_0/0/up"].shape[0] == 4
+    assert load_file(second / "encoder/updates.safetensors")["transformer_layer_1/0/up"].shape[0] == 4
 
 
 def test_the_shipped_fast_goes_on_from_its_weights_and_keeps_its_network_for_stories(tmp_path, style_corpus):

@@ -20,7 +20,9 @@ def tuned(source, work, tuning):
     from pan_common.training.fine_tuning import Schedule, fine_tune
 
     def with_head(bert):
-        return keras.Model(bert.input, keras.layers.Dense(2, "softmax", name="verdict")(bert.output))
+        return keras.Model(
+            bert.input, keras.layers.Dense(2, "softmax", dtype="float32", name="verdict")(bert.output)
+        )
 
     work.mkdir()
     run = TrainingRun(Recipe(network="", seed=0, encoder=None), work, source, owns_encoder=True)
@@ -51,6 +53,31 @@ def test_cached_lower_layers_stay_as_they_are_while_the_upper_ones_learn(tiny_en
     assert {name.partition("/")[0] for name in source.updates} == {"transformer_layer_1"}
     assert answers_of_the_saved_encoder(classifier, source).argmax(1).tolist() == [0, 1] * 4
     assert source.identity != published.identity
+
+
+@pytest.mark.parametrize(("native", "pooling"), [(True, "cls"), (True, "mean"), (False, "cls")])
+def test_bfloat16_learns_too_and_is_used_only_where_it_is_native(
+    native, pooling, tiny_encoder, tmp_path, monkeypatch
+):
+    """Any processor can emulate it, slowly."""
+    monkeypatch.setattr("pan_common.training.fitting.has_bfloat16", lambda: native)
+    published = EncoderSource(tiny_encoder, "tiny", (2,), pooling, int8=False)
+    classifier, _, source = tuned(published, tmp_path / "work", TuningSettings(0, 2, 0.0, bfloat16=True))
+    assert classifier.get_layer("transformer_layer_1").compute_dtype == ("bfloat16" if native else "float32")
+    assert answers_of_the_saved_encoder(classifier, source).argmax(1).tolist() == [0, 1] * 4
+
+
+@pytest.mark.parametrize("pooling", ["cls", "mean"])
+def test_the_upper_layers_alone_give_the_tuned_encoders_vectors(pooling, tiny_encoder, tmp_path, monkeypatch):
+    from pan_common.training import lower_layers
+
+    tuning, published = TuningSettings(1, 2, 0.1), EncoderSource(tiny_encoder, "tiny", (2,), pooling, False)
+    _, _, source = tuned(published, tmp_path / "work", tuning)
+    run = TrainingRun(Recipe(network="", seed=0, encoder=None), tmp_path / "work", source, owns_encoder=True)
+    whole = np.array(Encoder(source, Runtime.REFERENCE).encode(PAIRS))
+    np.testing.assert_allclose(lower_layers.pooled_vectors(run, PAIRS[::-1], tuning), whole[::-1], atol=0.05)
+    monkeypatch.delattr(lower_layers, "Encoder")  # what the fine-tuning read is not encoded again
+    np.testing.assert_allclose(lower_layers.pooled_vectors(run, PAIRS, tuning), whole, atol=0.05)
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)

@@ -6,6 +6,7 @@ import tomllib
 import pytest
 
 from pan_common.artifacts.model_folder import ModelFolder
+from pan_common.encoder.source import EncoderSource
 from pan_common.io.errors import PanError
 from pan_verify import Verifier
 from pinned_answers import PINNED
@@ -20,7 +21,7 @@ def test_a_shipped_model_is_small_and_was_made_by_the_shipped_recipe(package, na
     model = ModelFolder.open(package, name)
     assert model.recipe == tomllib.loads((model.path / "recipe.toml").read_text())
     assert load_recipe(package, model.path / "recipe.toml") == load_recipe(package, name)
-    assert sum(file.stat().st_size for file in model.path.iterdir()) < 30e6
+    assert sum(file.stat().st_size for file in model.path.rglob("*")) < 30e6
 
 
 def edit_config(folder, change):
@@ -37,6 +38,7 @@ def edit_config(folder, change):
             "damaged: weights.safetensors has changed",
         ),
         (lambda f: (f / "weights.safetensors").unlink(), "damaged: .*weights.safetensors"),
+        (lambda f: (f / "encoder/updates.safetensors").write_bytes(b"cut"), "damaged: encoder/updates"),
         (lambda f: (f / "config.json").write_text("{"), "damaged"),
         (lambda f: edit_config(f, lambda c: c.pop("recipe")), "damaged: config.json lacks 'recipe'"),
         (lambda f: edit_config(f, lambda c: c["recipe"].update(seed=1)), "damaged: the recipe"),
@@ -60,6 +62,15 @@ def test_a_shipped_name_that_hides_a_folder_says_which_was_taken(package, tmp_pa
     assert not caplog.text
     assert ModelFolder.open(package, "best").path == shipped.path
     assert f"taking the shipped model best, not {tmp_path / 'best'}; write ./best" in caplog.text
+
+
+def test_a_pickle_holds_the_updates_to_a_published_encoder(tmp_path):
+    folder = shutil.copytree(ModelFolder.open("pan_verify", "peng21").path, tmp_path / "model")
+    model = ModelFolder.open("pan_verify", folder)
+    settings, pickled = load_recipe("pan_verify", "peng21").encoder, pickle.dumps(model)
+    expected = EncoderSource.of_model(settings, model)
+    shutil.rmtree(folder)
+    assert EncoderSource.of_model(settings, pickle.loads(pickled)) == expected != EncoderSource.of(settings)
 
 
 def test_an_own_encoder_that_has_changed_is_damage(tmp_path):

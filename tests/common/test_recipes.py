@@ -15,7 +15,7 @@ from recipes import edited_recipe, load_recipe
 
 SHIPPED = [(networks, name) for networks in (VERIFY, STYLE) for name in shipped_recipes(networks.package)]
 every_recipe = pytest.mark.parametrize(("networks", "name"), SHIPPED, ids=lambda x: getattr(x, "package", x))
-OPTIONAL = {"shortest_crop", "marks_case", "most_pairs", "numbering"}  # saved recipes lack them
+OPTIONAL = {"shortest_crop", "marks_case", "fine_tuning.fragments", "numbering"}  # saved recipes lack them
 RELEASED = PINNED / "format-1/verify/profile"
 
 
@@ -52,9 +52,9 @@ def test_any_misspelt_or_missing_key_is_named(networks, name, tmp_path):
     for table, key, file in with_each_line_changed(networks, name, tmp_path, lambda k, v: f"{k}x = {v}"):
         with pytest.raises(UsageError, match=f"Unknown setting `{table}{key}x`; expected one of .*{key}"):
             networks.read_recipe(file)
-    for _, key, file in with_each_line_changed(
-        networks, name, tmp_path, lambda k, v: None if k in OPTIONAL else ""
-    ):
+    for table, key, file in with_each_line_changed(networks, name, tmp_path, lambda k, v: ""):
+        if OPTIONAL & {key, table + key}:
+            continue
         with pytest.raises(UsageError, match=f"missing required field `{key}`"):
             networks.read_recipe(file)
 

@@ -1,6 +1,7 @@
 import json
 import re
 import resource
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +15,7 @@ from pan_verify.cli import main
 from pan_verify.commands.train import train
 from pan_verify.data.training_corpus import read_corpus
 from pan_verify.evaluation.measures import auc, cllr
-from pan_verify.networks.peng21.examples import draw_pairs
+from pan_verify.networks.peng21.examples import crossed_groups, draw_pairs, training_fragments
 from pinned_answers import PINNED
 from recipes import edited_recipe, load_recipe
 from run_inputs import contents, write_pairs
@@ -37,6 +38,27 @@ def test_drawn_pairs_are_balanced_and_span_two_works(tmp_path):
     pairs = draw_pairs(texts, 200, np.random.default_rng(0))
     assert sum(pair.same for pair in pairs) == 100
     assert all(pair.first.work != pair.second.work for pair in pairs if pair.same)
+
+
+@pytest.mark.parametrize("fragments", [1, 3, 40])
+def test_in_a_crossed_group_each_fragment_is_met_under_both_labels(fragments, tmp_path):
+    texts = read_corpus([write_texts(tmp_path / "texts.jsonl", 5)]).texts
+    pairs = draw_pairs(texts, 40, np.random.default_rng(0))
+    inputs, groups = training_fragments(pairs, fragments, 30), crossed_groups(40, fragments, batch_size=32)
+    assert sorted(groups.ravel()) == list(range(len(inputs)))
+    for group in groups:
+        met = {True: Counter(), False: Counter()}
+        for example in group:
+            met[pairs[example // fragments].same].update(enumerate(inputs[example]))
+        assert met[True] == met[False]
+
+
+def test_one_author_with_two_texts_is_enough_for_both_labels(tmp_path):
+    texts = read_corpus([write_texts(tmp_path / "texts.jsonl", 2)]).texts
+    texts = [text for text in texts if text.author == texts[0].author] + [texts[-1]]
+    pairs = draw_pairs(texts, 20, np.random.default_rng(0))
+    assert sum(pair.same for pair in pairs) == 10
+    assert all(pair.first is not pair.second for pair in pairs)
 
 
 def test_a_trained_peng21_holds_its_encoder_and_both_runtimes_agree(toy_verifier):

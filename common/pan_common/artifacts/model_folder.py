@@ -26,6 +26,7 @@ RECIPE = "recipe.toml"
 CARD = "README.md"
 ENCODER = "encoder"
 UPDATES = "updates.safetensors"  # in ENCODER
+_UPDATES_PATH = f"{ENCODER}/{UPDATES}"
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class ModelFolder:
 
     weights: dict[str, np.ndarray]
     checksums: dict[str, str]
+    updates: dict[str, np.ndarray]
+    """What fine-tuning changed in part of the encoder."""
 
     @classmethod
     def open(cls, package: str, model: str | Path | None) -> "ModelFolder":
@@ -52,8 +55,9 @@ class ModelFolder:
             recipe, checksums = config["recipe"], config["sha256"]
             if checksums.get("recipe") != _digest(recipe):
                 raise ValueError(f"the recipe in {CONFIG} has changed since it was saved")
-            _check_files(path, {WEIGHTS: checksums[WEIGHTS]})
-        return cls(path.absolute(), recipe, load_file(path / WEIGHTS), checksums)
+            weights = _load_checked(path, WEIGHTS, checksums)
+            updates = _load_checked(path, _UPDATES_PATH, checksums) if _UPDATES_PATH in checksums else {}
+        return cls(path.absolute(), recipe, weights, checksums, updates)
 
     @property
     def fingerprint(self) -> str:
@@ -69,12 +73,14 @@ class ModelFolder:
         return any(file.name != UPDATES for file in self.own_encoder_files)
 
     def own_encoder(self) -> tuple[Path, str] | None:
-        """The folder and the digest of an encoder that was fine-tuned, or that the user named.
+        """The folder and the digest of an encoder that was fine-tuned whole, or that the user named.
         It is checked at each use, since a pickled model holds its weights but only points to this."""
+        if not self.holds_whole_encoder:
+            return None
         own = {name: checksum for name, checksum in self.checksums.items() if name.startswith(f"{ENCODER}/")}
         with _as_damage(self.path):
             _check_files(self.path, own)
-        return (self.path / ENCODER, _digest(own)) if own else None
+        return self.path / ENCODER, _digest(own)
 
 
 def save_model(
@@ -100,7 +106,7 @@ def save_model(
         for name, text in texts.items():
             draft(name).write_bytes(text.encode(errors="replace"))
         checksums = {"recipe": _digest(recipe)} | {name: file_checksum(f) for name, f in checked.items()}
-        version = FORMAT_VERSION if f"{ENCODER}/{UPDATES}" in checked else 1
+        version = FORMAT_VERSION if _UPDATES_PATH in checked else 1
         content = {"format_version": version, "system": package, "recipe": recipe, "sha256": checksums}
         config.write_bytes(f"{json.dumps(content, indent=2)}\n".encode())
 
@@ -122,6 +128,11 @@ def new_model_folder(path: Path) -> Iterator[None]:
 
 def _digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def _load_checked(path: Path, name: str, checksums: Mapping[str, str]) -> dict[str, np.ndarray]:
+    _check_files(path, {name: checksums[name]})
+    return load_file(path / name)
 
 
 def _check_files(path: Path, checksums: Mapping[str, str]) -> None:

@@ -43,7 +43,12 @@ class Parser(Program):
         super().__init__(f"pan_{system}.reproduce", description, source, run_with_data)
         add = self.top.add_argument
         add("--data", type=path, metavar="ZIP|DIR", help="the corpus as PAN distributes it")
-        add("--recipe", default=recipe, metavar="NAME|FILE", help=f"default: {recipe}; also small, paper")
+        add(
+            "--recipe",
+            default=recipe,
+            metavar="NAME|FILE",
+            help=f"default: {recipe}; `paper` is as published",
+        )
         add("--output", type=path, metavar="DIR", help=f"default: out/reproduce-{system}")
         self.top.set_defaults(output=Path(f"out/reproduce-{system}"))
         add("--encoder", type=path, metavar="DIR", help="a BERT folder to use instead of the recipe's")

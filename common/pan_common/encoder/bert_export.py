@@ -6,6 +6,7 @@ is where the speed is: `make bench` has a row for it. The float graph costs noth
 ranges are observed on it. The tests hold both to the vectors of keras-nlp's.
 """
 
+from dataclasses import replace
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
@@ -36,7 +37,7 @@ def export_int8(bert: "keras.Model", source: EncoderSource, vnni: bool) -> ov.Mo
 def _observe_ranges(bert: "keras.Model", source: EncoderSource) -> dict[str, ActivationRange]:
     """What enters each dense layer on a model-written sample of text, alone and in pairs."""
     lines = files("pan_common.encoder").joinpath("quantization_sample.txt").read_text("utf-8").splitlines()
-    graph = _Graph(bert, source, ranges={})
+    graph = _Graph(bert, replace(source, pooling="tokens"), ranges={})
     probe = ov.Model([op.concat(list(graph.dense_inputs.values()), 1)], graph.inputs)
     network = compile_network(probe)
     samples = source.tokenizer().pack([*lines[::2], *zip(lines[1::2], lines[3::2], strict=False)])
@@ -71,7 +72,8 @@ class _Graph:
 
         hidden = [self._embed()]
         for index in range(max(source.layers)):
-            hidden.append(self._transformer(hidden[-1], f"transformer_layer_{index}"))
+            first_only = source.reads_first_token_only and index + 1 in source.layers
+            hidden.append(self._transformer(hidden[-1], f"transformer_layer_{index}", first_only))
         read = [self._unflatten(hidden[layer], self._width) for layer in source.layers]
         if source.pooling == "mean":
             shares = op.unsqueeze(mask / op.reduce_sum(mask, [1], True), 2)
@@ -81,7 +83,8 @@ class _Graph:
             self.output = op.gather(tokens, 0, 1) if source.pooling == "cls" else tokens
 
     def _unflatten(self, rows: ov.Node, *sizes: int) -> ov.Node:
-        return op.reshape(rows, op.concat([self._shape, op.constant(np.array(sizes, np.int64))], 0), False)
+        shape = [op.gather(self._shape, [0], 0), op.constant(np.array([-1, *sizes], np.int64))]
+        return op.reshape(rows, op.concat(shape, 0), False)
 
     def _embed(self) -> ov.Node:
         tokens, segments, positions = (
@@ -96,7 +99,7 @@ class _Graph:
         summed = op.reshape(rows[0] + rows[1] + rows[2], [-1, self._width], False)
         return self._normalize(summed, *self._bert.get_layer("embeddings_layer_norm").get_weights())
 
-    def _transformer(self, rows: ov.Node, name: str) -> ov.Node:
+    def _transformer(self, rows: ov.Node, name: str, first_only: bool) -> ov.Node:
         layer = self._bert.get_layer(name)
         weights = {"/".join(weight.path.split("/")[-2:]): weight.numpy() for weight in layer.weights}
 
@@ -116,6 +119,8 @@ class _Graph:
             )
             for x in dense(self._enter(rows), "query", "key", "value")
         )
+        if first_only:
+            query, rows = op.gather(query, [0], 2), op.gather(self._unflatten(rows, self._width), 0, 1)
         attended = op.scaled_dot_product_attention(query, key, value, self._attention_bias)
         attended = op.reshape(op.transpose(attended, [0, 2, 1, 3]), [-1, self._width], False)
         rows = normalize(

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
-from safetensors.numpy import load_file, save
+from safetensors.numpy import save
 
 from pan_common import process
-from pan_common.artifacts.model_folder import UPDATES, ModelFolder
+from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.encoder.tokenizer import Tokenizer
 from pan_common.encoder.updates import Arrays
 from pan_common.io.errors import PanError
@@ -62,10 +62,16 @@ class TuningSettings:
     """Of the update to each dense layer (LoRA, Hu et al. 2022); 0 lets the layers' own weights learn."""
 
     dropout: PartShare
+    bfloat16: bool = False
+    """Whether a CPU that has it may compute in it. The weights stay float32."""
 
     def require_layers(self, encoder: EncoderSettings) -> None:
         if self.frozen_layers >= min(encoder.layers):
             raise ValueError("`tuning.frozen_layers` must be fewer than each of `encoder.layers`")
+
+    def frozen_in(self, source: "EncoderSource") -> int:
+        """A shallower encoder than the recipe's still has a layer that learns."""
+        return min(self.frozen_layers, min(source.layers) - 1)
 
 
 @dataclass(frozen=True)
@@ -84,14 +90,13 @@ class EncoderSource:
     @classmethod
     def of_model(cls, settings: EncoderSettings, model: ModelFolder) -> "EncoderSource":
         folder, digest = model.own_encoder() or (None, "")
-        source = cls.of(settings, folder if model.holds_whole_encoder else None, digest)
-        if not model.holds_whole_encoder and source.folder.name != settings.revision:
+        source = cls.of(settings, folder, digest)
+        if not folder and source.folder.name != settings.revision:
             log.warning(
                 f"{model.path} names its encoder's revision as {settings.revision}, which can change "
                 f"under it. Here that is {source.folder.name}. Training and calibrating record the commit."
             )
-        updates = next((file for file in model.own_encoder_files if file.name == UPDATES), None)
-        return source.with_updates(load_file(updates)) if updates else source
+        return source.with_updates(model.updates) if model.updates else source
 
     @classmethod
     def of(cls, settings: EncoderSettings, folder: Path | None = None, identity: str = "") -> "EncoderSource":
@@ -109,6 +114,11 @@ class EncoderSource:
 
     def tokenizer(self) -> Tokenizer:
         return Tokenizer(self.folder, self.marks_case)
+
+    @property
+    def reads_first_token_only(self) -> bool:
+        """Then the last layer need give no other token an output."""
+        return self.pooling == "cls" and len(self.layers) == 1
 
     @property
     def width(self) -> int:

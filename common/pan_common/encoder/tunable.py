@@ -25,14 +25,14 @@ _LEARNING_EMBEDDINGS = ("segment_embedding", "embeddings_layer_norm")
 def build_tunable(bert: keras.Model, source: EncoderSource, settings: TuningSettings) -> keras.Model:
     """`bert`'s function. With frozen layers, its inputs are their vectors as `lower`, and the mask."""
     inputs, vectors = bert.input, bert.get_layer("embeddings_layer_norm").output
-    if settings.frozen_layers:
+    if frozen := settings.frozen_in(source):
         vectors = keras.Input(vectors.shape[1:], name="lower")
         inputs = {"lower": vectors, "padding_mask": inputs["padding_mask"]}
     for name in ("token_embedding", "position_embedding"):
         bert.get_layer(name).trainable = False
     outputs = {}
-    for index in range(settings.frozen_layers, max(source.layers)):
-        first_only = source.pooling == "cls" and source.layers == (index + 1,)
+    for index in range(frozen, max(source.layers)):
+        first_only = source.reads_first_token_only and index + 1 in source.layers
         layer = _Transformer(bert.get_layer(f"transformer_layer_{index}"), settings, first_only)
         outputs[index + 1] = vectors = layer(vectors, inputs["padding_mask"])
     read = [outputs[layer] for layer in source.layers]
@@ -60,7 +60,7 @@ class _Transformer(keras.layers.Layer):
             bias = given[f"{dense}/bias"].ravel()
             kernel = given[f"{dense}/kernel"].reshape(-1, len(bias))
             self._add(f"{dense}/kernel", kernel, trainable=not settings.rank)
-            self._add(f"{dense}/bias", bias)
+            self._add(f"{dense}/bias", bias, trainable=dense != "key")  # the softmax cancels that one
             if settings.rank:
                 self.own[dense + DOWN] = self.add_weight((len(kernel), settings.rank), "lecun_normal")
                 self.own[dense + UP] = self.add_weight((settings.rank, len(bias)), "zeros")
@@ -77,7 +77,7 @@ class _Transformer(keras.layers.Layer):
             name, dense = f"{self.name}/{index}", part.removesuffix("/kernel")
             if self.own[part].trainable:
                 found[name] = self.own[part].numpy().reshape(shape)
-            else:
+            elif dense + UP in self.own:
                 found |= {name + end: self.own[dense + end].numpy().astype(np.float16) for end in (DOWN, UP)}
         return found
 
@@ -86,22 +86,42 @@ class _Transformer(keras.layers.Layer):
 
     def call(self, vectors: Any, present: Any, training: bool = False) -> Any:
         batch, width = ops.shape(vectors)[0], self.own["query/bias"].shape[0]
-        every = ops.reshape(vectors, (-1, width))  # (B * T, W)
-        rows = vectors[:, 0] if self._first_only else every
-
-        def by_head(own: Any, dense: str) -> Any:
-            split = ops.reshape(self._dense(own, dense), (batch, -1, self._heads, width // self._heads))
-            return ops.transpose(split, (0, 2, 1, 3))  # (B, H, T, W / H)
-
-        query, key, value = map(by_head, (rows, every, every), _ATTENTION)
-        scores = ops.einsum("bhqd,bhkd->bhqk", query * (width // self._heads) ** -0.5, key)  # (B, H, T, T)
-        scores += (ops.cast(present, scores.dtype)[:, None, None] - 1) * 1e4
-        attended = ops.transpose(ops.matmul(ops.softmax(scores), value), (0, 2, 1, 3))  # (B, T, H, W / H)
-        attended = self._dense(ops.reshape(attended, (-1, width)), _ATTENTION[3])
+        rows = vectors[:, 0] if self._first_only else ops.reshape(vectors, (-1, width))  # (B or B * T, W)
+        query = self._dense(rows, "query") * (width // self._heads) ** -0.5
+        padding = (ops.cast(present, query.dtype)[:, None] - 1) * 1e4  # (B, 1, T)
+        attend = self._attend_from_first if self._first_only else self._attend
+        attended = self._dense(ops.reshape(attend(query, vectors, padding), (-1, width)), _ATTENTION[3])
         rows = self._normalize(rows + self.dropout(attended, training=training), _NORMS[0])
         expanded = ops.gelu(self._dense(rows, _FEEDFORWARD[0]), approximate=True)
         added = self.dropout(self._dense(expanded, _FEEDFORWARD[1]), training=training)
         return ops.reshape(self._normalize(rows + added, _NORMS[1]), (batch, -1, width))
+
+    def _attend(self, query: Any, vectors: Any, padding: Any) -> Any:
+        """Shape (B, T, H, W / H)."""
+        batch, width = ops.shape(vectors)[0], query.shape[-1]
+        rows = ops.reshape(vectors, (-1, width))
+        query, key, value = (
+            ops.transpose(ops.reshape(own, (batch, -1, self._heads, width // self._heads)), (0, 2, 1, 3))
+            for own in (query, self._dense(rows, "key"), self._dense(rows, "value"))
+        )
+        shares = ops.softmax(ops.einsum("bhqd,bhkd->bhqk", query, key) + padding[:, None])  # (B, H, T, T)
+        return ops.transpose(ops.matmul(shares, value), (0, 2, 1, 3))
+
+    def _attend_from_first(self, query: Any, vectors: Any, padding: Any) -> Any:
+        """Shape (B, H, W / H). With one query, it is far cheaper to take that back through the keys' kernel,
+        and to pool before the values', than to pass every token through both."""
+        by_head = (-1, self._heads, query.shape[-1] // self._heads)
+        keys, values = (ops.reshape(self._kernel(dense), by_head) for dense in ("key", "value"))
+        wanted = ops.einsum("bhd,whd->bhw", ops.reshape(query, by_head), keys)
+        scores = ops.einsum("bhw,btw->bht", wanted, vectors)
+        attended = ops.einsum("bhw,whd->bhd", ops.matmul(ops.softmax(scores + padding), vectors), values)
+        return attended + ops.reshape(self.own["value/bias"], by_head)
+
+    def _kernel(self, dense: str) -> Any:
+        kernel = self.own[f"{dense}/kernel"]
+        if dense + UP in self.own:
+            return kernel + ops.matmul(self.own[dense + DOWN], self.own[dense + UP])
+        return kernel
 
     def _dense(self, rows: Any, dense: str) -> Any:
         found = ops.matmul(rows, self.own[f"{dense}/kernel"]) + self.own[f"{dense}/bias"]

@@ -16,8 +16,16 @@ def cores() -> int:
 
 
 def has_vnni() -> bool:
+    return _has_flag("_vnni")
+
+
+def has_bfloat16() -> bool:
+    return _has_flag("avx512_bf16")  # processors with AMX have it too
+
+
+def _has_flag(part: str) -> bool:
     description = Path("/proc/cpuinfo")
-    return description.exists() and "_vnni" in description.read_text()
+    return description.exists() and part in description.read_text()
 
 
 def has_nvidia_driver() -> bool:

@@ -1,23 +1,21 @@
 """Fine-tunes BERT under a head, most often a classifier of texts or pairs of texts."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from pan_common.encoder.bert import build_bert
-from pan_common.encoder.encoder import Encoder
 from pan_common.encoder.source import TuningSettings
 from pan_common.encoder.tokenizer import TextOrPair, gpu_length, pad
 from pan_common.encoder.tunable import build_tunable, updates_of
 from pan_common.io.lazy import LazySequence
 from pan_common.io.progress import progress
-from pan_common.runtime.choice import choose_runtime
 from pan_common.runtime.keras_backend import has_gpu, keras
 from pan_common.training.batch_order import BatchOrder
-from pan_common.training.feature_cache import CachedRows, cache_rows
 from pan_common.training.fitting import Batch, fine_tuning_scope, fit, warm_cosine
+from pan_common.training.lower_layers import lower_vectors, stacked
 from pan_common.training.run import TrainingRun
 
 _TOKENIZED_AT_ONCE = 2048
@@ -41,30 +39,36 @@ def fine_tune(
     with_head: Callable[[keras.Model], keras.Model],
     schedule: Schedule,
     tuning: TuningSettings | None,
+    groups: np.ndarray | None = None,
 ) -> tuple[keras.Model, np.ndarray]:
-    """`fit_bert` for a classifier, in batches of one length."""
+    """`fit_bert` for a classifier, in batches of one length.
+    Each row of `groups` numbers inputs that must share a batch."""
     assert run.source
     seed, tokenizer = run.recipe.seed, run.source.tokenizer()
     steps = int(np.ceil(schedule.epochs * len(inputs) / schedule.batch_size))
     steps = min(steps, schedule.most_steps or steps)
-    reached = np.sort(np.random.default_rng(seed).permutation(len(inputs))[: steps * schedule.batch_size])
+    groups = np.arange(len(inputs))[:, None] if groups is None else groups
+    per_batch = schedule.batch_size // groups.shape[1]
+    groups = groups[np.sort(np.random.default_rng(seed).permutation(len(groups))[: steps * per_batch])]
+    reached = np.unique(groups)
     inputs, labels = LazySequence(inputs.__getitem__, reached.tolist()), labels[reached]
+    members = np.searchsorted(reached, groups)
     starts = range(0, len(inputs), _TOKENIZED_AT_ONCE)
     tokens = [
         len(packed.token_ids)
         for start in progress(starts, len(starts), "counting tokens", "parts")
         for packed in tokenizer.pack(inputs[start : start + _TOKENIZED_AT_ONCE])
     ]
-    lengths = padded_lengths(
-        np.array(list(map(gpu_length, tokens)) if has_gpu() else tokens), schedule.batch_size
-    )
-    order = BatchOrder(lengths, dict.fromkeys(np.unique(lengths).tolist(), schedule.batch_size), seed)
-    lower = _lower_vectors(run, inputs, tuning.frozen_layers) if tuning and tuning.frozen_layers else None
+    longest = np.array(list(map(gpu_length, tokens)) if has_gpu() else tokens)[members].max(1)
+    lengths = padded_lengths(longest, per_batch)
+    order = BatchOrder(lengths, dict.fromkeys(np.unique(lengths).tolist(), per_batch), seed)
+    frozen = tuning.frozen_in(run.source) if tuning else 0
+    lower = lower_vectors(run, inputs, frozen) if frozen else None
 
     def batch_at(step: int) -> Batch:
-        rows, length = order[step], lengths[order[step][0]]
+        rows, length = members[order[step]].ravel(), lengths[order[step][0]]
         if lower:
-            return _stacked([lower[row] for row in rows], length), labels[rows]
+            return stacked([lower[row] for row in rows], length), labels[rows]
         return pad(tokenizer.pack([inputs[row] for row in rows]), length), labels[rows]
 
     def compiled(bert: keras.Model) -> keras.Model:
@@ -85,7 +89,7 @@ def fit_bert(
     """Gives the whole network and each step's loss, and makes its BERT the run's encoder.
     Without `tuning`, all of BERT learns."""
     assert run.source
-    with fine_tuning_scope(run.recipe.seed):
+    with fine_tuning_scope(run.recipe.seed, bool(tuning and tuning.bfloat16)):
         bert = build_bert(run.source)
         bert = build_tunable(bert, run.source, tuning) if tuning else bert
         network = compiled_with_head(bert)
@@ -111,21 +115,3 @@ def padded_lengths(tokens: np.ndarray, batch_size: int) -> np.ndarray:
     while len(levels) and np.sum(lengths == levels[-1]) < min(batch_size, len(lengths)):
         lengths[lengths == lengths[lengths < levels[-1]].max()] = levels[-1]
     return lengths
-
-
-def _lower_vectors(run: TrainingRun, inputs: Sequence[TextOrPair], layers: int) -> CachedRows:
-    assert run.source
-    encoder = Encoder(replace(run.source, layers=(layers,), pooling="tokens"), choose_runtime("auto"))
-
-    def encode(own: list[TextOrPair]) -> list[np.ndarray]:
-        return encoder.encode(own, lambda vectors: vectors.astype(np.float16))
-
-    return cache_rows(run.work / "lower layers", inputs, encode, encoder.inputs_at_once)
-
-
-def _stacked(rows: Sequence[np.ndarray], length: int) -> dict[str, np.ndarray]:
-    lower = np.zeros((len(rows), length, rows[0].shape[1]), np.float32)
-    mask = np.zeros((len(rows), length), np.int32)
-    for row, vectors in enumerate(rows):
-        lower[row, : len(vectors)], mask[row, : len(vectors)] = vectors, 1
-    return {"lower": lower, "padding_mask": mask}

@@ -14,7 +14,7 @@ from safetensors.numpy import load_file, save_file
 from pan_common.io.errors import PanError
 from pan_common.io.files import drafting
 from pan_common.io.progress import progress
-from pan_common.runtime.hardware import cores
+from pan_common.runtime.hardware import cores, has_bfloat16
 from pan_common.runtime.keras_backend import has_gpu, keras
 from pan_common.runtime.prefetch import prefetched
 
@@ -59,11 +59,12 @@ def warm_cosine(rate: float, steps: int) -> keras.optimizers.schedules.LearningR
 
 
 @contextmanager
-def fine_tuning_scope(seed: int) -> Iterator[None]:
-    """Build and compile inside this: mixed precision on a GPU, and a replica on each of several."""
+def fine_tuning_scope(seed: int, allow_bfloat16: bool) -> Iterator[None]:
+    """Build and compile inside this: mixed precision where it is native, and a replica on each GPU."""
     keras.utils.set_random_seed(seed)
     before = keras.config.dtype_policy()
-    keras.config.set_dtype_policy("mixed_float16" if has_gpu() else "float32")
+    on_cpu = "mixed_bfloat16" if allow_bfloat16 and has_bfloat16() else "float32"
+    keras.config.set_dtype_policy("mixed_float16" if has_gpu() else on_cpu)
     try:
         with _replicas():
             yield

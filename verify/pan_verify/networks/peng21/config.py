@@ -33,6 +33,8 @@ class FineTuning:
     batch_size: Size
     learning_rate: Amount
     dropout: PartShare
+    fragments: Count = 0
+    """Of each training pair; 0 for as many as prediction reads."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,6 @@ class Head:
     learning_rate: Amount
     weight_decay: Amount
     centre: bool
-    most_pairs: Count = 0
-    """Of the training pairs, with half as many held-out ones to report on; 0 for all."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,16 +69,15 @@ class Peng21Recipe(Recipe):
 
 
 def estimate_cost(recipe: Peng21Recipe, training_problems: int, answered_problems: int) -> Cost:
-    pairs, tuning = (
+    pairs, settings = (
         min(training_problems, recipe.data.most_given_pairs or training_problems),
         recipe.fine_tuning,
     )
-    tuned = pairs * recipe.fragments * tuning.epochs
-    tuned = min(tuned, tuning.most_steps * tuning.batch_size or tuned)
-    encoded, answered = (
-        min(pairs, recipe.head.most_pairs or pairs) * recipe.head.fragments,
-        answered_problems * recipe.fragments,
-    )
+    tuned = pairs * (settings.fragments or recipe.fragments) * settings.epochs
+    tuned = min(tuned, settings.most_steps * settings.batch_size or tuned)
+    if recipe.tuning:
+        tuned *= 1 - recipe.tuning.frozen_layers / max(recipe.encoder.layers)
+    encoded, answered = pairs * recipe.head.fragments, answered_problems * recipe.fragments
     return Cost(
         encoder_seconds(recipe.encoder, encoded * _TOKENS_PER_FRAGMENT_PAIR, tuned * MAX_TOKENS),
         encoder_seconds(recipe.encoder, answered * _TOKENS_PER_FRAGMENT_PAIR),

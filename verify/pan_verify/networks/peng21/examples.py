@@ -1,16 +1,24 @@
 """The pairs that peng21 learns from: the given ones, and more drawn from author-labelled texts."""
 
+import math
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from pan_common.io.errors import UsageError
+from pan_common.io.lazy import LazySequence
+from pan_common.text.sentences import peng21_fragments
 from pan_common.training.splits import hash_fraction
 from pan_verify.data.training_corpus import Corpus, Pair, Text, by_author
 from pan_verify.networks.peng21.config import Peng21Recipe
 
 T = TypeVar("T")
+
+_CROSSED = 4  # pairs that are drawn together
+_TEXTS_IN_MEMORY = 4096
 
 
 class Examples(NamedTuple):
@@ -33,7 +41,11 @@ def choose_examples(recipe: Peng21Recipe, corpus: Corpus) -> Examples:
         pairs = [pair for pair in given if belongs(pair.first) and belongs(pair.second)]
         try:
             own = [text for text in corpus.texts if belongs(text)]
-            return pairs + (draw_pairs(own, round(share * settings.drawn_pairs), random) if own else [])
+            count, own_random = (
+                round(share * settings.drawn_pairs),
+                np.random.default_rng([recipe.seed, held_out]),
+            )
+            return (draw_pairs(own, count, own_random) if own else []) + pairs
         except UsageError:
             if held_out:  # too few authors to report on, which need not stop the training
                 return pairs
@@ -46,7 +58,10 @@ def choose_examples(recipe: Peng21Recipe, corpus: Corpus) -> Examples:
 
 
 def draw_pairs(texts: Sequence[Text], count: int, random: np.random.Generator) -> list[Pair]:
-    """Half by one author, from two works if any author has two; half by two authors of one corpus."""
+    """Half by one author, from two works if any author has two; half by two authors of one corpus.
+
+    They come in fours: two authors' own pairs, and the same texts crossed. What BERT makes of a text alone
+    then weighs the same under both labels, and only what it makes of the pair can be learnt."""
     groups = [[texts[index] for index in group] for group in by_author(texts).values()]
     repeated = [group for group in groups if len({text.work for text in group}) > 1]
     repeated = repeated or [group for group in groups if len(group) > 1]
@@ -56,13 +71,42 @@ def draw_pairs(texts: Sequence[Text], count: int, random: np.random.Generator) -
     def one_of(options: Sequence[T]) -> T:
         return options[int(random.integers(len(options)))]
 
-    pairs = []
-    for _ in range(count // 2):
-        own = one_of(repeated)
+    def two_of(own: Sequence[Text]) -> tuple[Text, Text]:
         first = one_of(own)
         others = [text for text in own if text.work != first.work] or [t for t in own if t is not first]
-        # Strangers come from the same authors, or knowing an author would give the label away.
-        strangers = [g for g in repeated if g is not own and g[0].corpus == first.corpus]
+        return first, one_of(others or own)
+
+    pairs: list[Pair] = []
+    while len(pairs) < count:
+        own = one_of(repeated)
+        strangers = [g for g in repeated if g is not own and g[0].corpus == own[0].corpus]
         stranger = one_of(strangers or [group for group in groups if group is not own])
-        pairs += [Pair(first, one_of(others)), Pair(one_of(own), one_of(stranger))]
-    return pairs
+        (a, b), (c, d) = two_of(own), two_of(stranger)
+        pairs += [Pair(a, b), Pair(a, d), Pair(c, b), Pair(c, d) if c is not d else Pair(b, a)]
+    return pairs[:count]
+
+
+def training_fragments(pairs: Sequence[Pair], count: int, among: int) -> Sequence[tuple[str, str]]:
+    """`count` fragment pairs of each pair in turn. If those are fewer than the first `among`, which
+    prediction reads, each four pairs take them from another place."""
+    opening = lru_cache(_TEXTS_IN_MEMORY)(
+        lambda text: list(islice(peng21_fragments(text.read()), max(count, among)))
+    )
+
+    def fragment(text: Text, example: int) -> str:
+        pieces, (pair, index) = opening(text), divmod(example, count)
+        start = count * (pair // _CROSSED) % (max(len(pieces) - count, 0) + 1)
+        return pieces[(start + index) % len(pieces)]
+
+    def fragment_pair(example: int) -> tuple[str, str]:
+        pair = pairs[example // count]
+        return fragment(pair.first, example), fragment(pair.second, example)
+
+    return LazySequence(fragment_pair, range(len(pairs) * count))
+
+
+def crossed_groups(pairs: int, count: int, batch_size: int) -> np.ndarray:
+    """Rows that number those of `training_fragments` that cross the same fragments. In one batch, the
+    gradients of what each fragment shows alone cancel. A row is shorter where four would not divide."""
+    size = math.gcd(_CROSSED, pairs, batch_size)
+    return np.arange(pairs * count).reshape(-1, size, count).transpose(0, 2, 1).reshape(-1, size)

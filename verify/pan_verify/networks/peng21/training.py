@@ -1,30 +1,25 @@
 """Trains peng21: BERT on fragment pairs, then the head on cached features."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
-from itertools import islice
+from collections.abc import Sequence
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from pan_common.artifacts.weights import arrays_of, assign, prefixed, under
-from pan_common.io.lazy import LazySequence
 from pan_common.runtime.keras_backend import keras
-from pan_common.text.sentences import peng21_fragments
 from pan_common.training.batch_order import BatchOrder
 from pan_common.training.feature_cache import cache_rows
 from pan_common.training.fine_tuning import Schedule, clipped_adam, fine_tune
 from pan_common.training.fitting import Batch, fit
+from pan_common.training.lower_layers import pooled_vectors
 from pan_common.training.run import Trained, TrainingRun
-from pan_verify.data.training_corpus import Pair, Text
+from pan_verify.data.training_corpus import Pair
 from pan_verify.networks.peng21.config import Peng21Recipe
-from pan_verify.networks.peng21.examples import Examples
-from pan_verify.networks.peng21.model import encode_pairs
+from pan_verify.networks.peng21.examples import Examples, crossed_groups, training_fragments
 from pan_verify.networks.peng21.network import build_classifier, build_head
 
 _LOSS = "sparse_categorical_crossentropy"
 _FIRST_STAGE = "fragment_verdict/"  # its last layer is kept, for a run that carries on
-_TEXTS_IN_MEMORY = 4096
 
 
 def train(run: TrainingRun[Peng21Recipe], examples: Examples) -> Trained:
@@ -35,8 +30,6 @@ def train(run: TrainingRun[Peng21Recipe], examples: Examples) -> Trained:
         classifier, losses = fine_tune_on_fragments(run, training)
         first_stage = prefixed(_FIRST_STAGE, under("verdict/", arrays_of(classifier)))
         facts["Fine-tuning steps"] = len(losses)
-    most = run.recipe.head.most_pairs or None
-    training, held_out = training[:most], held_out[: most and most // 2]
     head = fit_head(run, pooled_features(run, training, "features"), np.array([p.same for p in training]))
     if len({pair.same for pair in held_out}) == 2:
         values = head.predict({"features": pooled_features(run, held_out, "held-out features")}, verbose=0)
@@ -49,13 +42,8 @@ def fine_tune_on_fragments(
     run: TrainingRun[Peng21Recipe], pairs: Sequence[Pair]
 ) -> tuple[keras.Model, np.ndarray]:
     """Each fragment pair takes its text pair's label. Gives the classifier and each step's loss."""
-    settings, count, tuning = run.recipe.fine_tuning, run.recipe.fragments, run.recipe.tuning
-    opening = _openings(count)
-
-    def fragment_pair(example: int) -> tuple[str, str]:
-        pair, index = pairs[example // count], example % count
-        first, second = opening(pair.first), opening(pair.second)
-        return first[index % len(first)], second[index % len(second)]
+    settings, tuning = run.recipe.fine_tuning, run.recipe.tuning
+    count = settings.fragments or run.recipe.fragments
 
     def optimizer(steps: int) -> keras.Optimizer:
         if not tuning:
@@ -67,30 +55,23 @@ def fine_tune_on_fragments(
         start = prefixed("verdict/", under(_FIRST_STAGE, run.start or {}))
         return assign(classifier, arrays_of(classifier) | start)
 
-    inputs = LazySequence(fragment_pair, range(len(pairs) * count))
+    inputs = training_fragments(pairs, count, run.recipe.fragments)
     labels = np.repeat(np.array([pair.same for pair in pairs], np.int32), count)
     schedule = Schedule(settings.epochs, settings.most_steps, settings.batch_size, optimizer)
-    return fine_tune(run, inputs, labels, with_head, schedule, tuning)
-
-
-def _openings(count: int) -> Callable[[Text], list[str]]:
-    """Gives a text's first `count` fragments, and remembers them."""
-    return lru_cache(_TEXTS_IN_MEMORY)(lambda text: list(islice(peng21_fragments(text.read()), count)))
+    groups = crossed_groups(len(pairs), count, settings.batch_size)
+    return fine_tune(run, inputs, labels, with_head, schedule, tuning, groups)
 
 
 def pooled_features(run: TrainingRun[Peng21Recipe], pairs: Sequence[Pair], name: str) -> np.ndarray:
     """Averaging has no weights, so only each pair's average is kept: shape (pairs, 1, width)."""
-    count = run.recipe.head.fragments
-    opening = _openings(max(run.recipe.fragments, count))
-
-    def excerpt(text: Text, index: int) -> str:
-        """With fewer fragments than prediction reads, each pair takes them from another place."""
-        pieces = opening(text)
-        return " ".join(pieces[index % (max(len(pieces) - count, 0) + 1) :])
+    count, tuning = run.recipe.head.fragments, run.recipe.tuning
+    inputs = training_fragments(pairs, count, run.recipe.fragments)
+    if tuning and run.source and tuning.frozen_in(run.source):
+        return pooled_vectors(run, inputs, tuning).reshape(len(pairs), count, -1).mean(1, keepdims=True)
 
     def compute(indices: list[int]) -> list[np.ndarray]:
-        texts = [(excerpt(pairs[i].first, i), excerpt(pairs[i].second, i)) for i in indices]
-        return list(encode_pairs(run.encoder, texts, count).mean(1, keepdims=True))
+        vectors = run.encoder.encode(inputs[indices[0] * count : (indices[-1] + 1) * count])
+        return list(np.reshape(vectors, (len(indices), count, -1)).mean(1, keepdims=True))
 
     cached = cache_rows(run.work / name, range(len(pairs)), compute, run.encoder.inputs_at_once // count)
     return np.array([cached[index] for index in range(len(pairs))])
