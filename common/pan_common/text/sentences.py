@@ -46,3 +46,10 @@ def peng21_fragments(text: str) -> Iterator[str]:
             piece = whole[0] if whole else piece.rpartition(" ")[0] or piece[:-1]
         yield piece
         start += len(piece) + text.startswith(" ", start + len(piece))
+
+
+def spread_fragments(text: str, most: int) -> list[str]:
+    """The middle fragment of each of `most` equal parts, or all if there are fewer."""
+    fragments = list(peng21_fragments(text))
+    count = min(most, len(fragments))
+    return [fragments[(2 * index + 1) * len(fragments) // (2 * count)] for index in range(count)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pan_common.encoder.encoder import Encoder
-from pan_common.text.sentences import peng21_fragments
+from pan_common.text.sentences import spread_fragments
 from pan_verify.networks.contrastive.config import SecondOpinion
 
 PROJECTION, STACK = "second_opinion/projection", "second_opinion/stack"
@@ -31,7 +31,7 @@ class FragmentReader(NamedTuple):
 
     def _styles(self, texts: Sequence[str]) -> np.ndarray:
         """Each text's mean of unit vectors, which is the shorter the more its fragments differ."""
-        fragments = [_spread(list(peng21_fragments(text)), self.settings.most_fragments) for text in texts]
+        fragments = [spread_fragments(text, self.settings.most_fragments) for text in texts]
         vectors = iter(self.encoder.encode(list(chain.from_iterable(fragments)), self._unit_style))
         return np.array([np.mean([next(vectors) for _ in own], 0) for own in fragments])
 
@@ -45,8 +45,3 @@ def _opinions(log_odds: np.ndarray, styles: np.ndarray) -> np.ndarray:
     product, norms = styles.prod(1).sum(1), np.linalg.norm(styles, axis=2).prod(1)
     measures = _PER_COSINE * np.column_stack([product / norms, product, norms])
     return np.column_stack([log_odds, measures, np.ones(len(styles))])
-
-
-def _spread(fragments: list[str], most: int) -> list[str]:
-    places = np.linspace(0, len(fragments) - 1, min(most, len(fragments)))
-    return [fragments[place] for place in places.round().astype(int)]

@@ -41,11 +41,9 @@ def choose_examples(recipe: Peng21Recipe, corpus: Corpus) -> Examples:
         pairs = [pair for pair in given if belongs(pair.first) and belongs(pair.second)]
         try:
             own = [text for text in corpus.texts if belongs(text)]
-            count, own_random = (
-                round(share * settings.drawn_pairs),
-                np.random.default_rng([recipe.seed, held_out]),
-            )
-            return (draw_pairs(own, count, own_random) if own else []) + pairs
+            chance = np.random.default_rng([recipe.seed, held_out])
+            drawn = draw_pairs(own, round(share * settings.drawn_pairs), chance) if own else []
+            return drawn + pairs  # in this order, the fours stay aligned
         except UsageError:
             if held_out:  # too few authors to report on, which need not stop the training
                 return pairs

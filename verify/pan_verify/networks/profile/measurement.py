@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pan_common.text.sentences import peng21_fragments
+from pan_common.text.sentences import spread_fragments
 
 if TYPE_CHECKING:
     from pan_common.encoder.encoder import Encoder
@@ -20,12 +20,7 @@ def root_rates(counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
 
 def bert_vectors(encoder: "Encoder", texts: Sequence[str], most_fragments: int) -> np.ndarray:
     """Shape (texts, 1, width): the mean over fragments spread through each text."""
-    samples = [_spread(list(peng21_fragments(text)), most_fragments) for text in texts]
+    samples = [spread_fragments(text, most_fragments) for text in texts]
     vectors = iter(encoder.encode([fragment for sample in samples for fragment in sample]))
     means = [np.average([next(vectors) for _ in sample], 0, [len(f) for f in sample]) for sample in samples]
     return np.array(means, np.float32)[:, None]
-
-
-def _spread(items: list[str], most: int) -> list[str]:
-    count = min(most, len(items))
-    return [items[(2 * index + 1) * len(items) // (2 * count)] for index in range(count)]
