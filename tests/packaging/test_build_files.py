@@ -100,7 +100,7 @@ def test_the_dockerfiles_differ_only_in_the_system():
 
 def test_the_images_fetch_the_encoder_that_both_systems_name():
     def encoders(system):
-        recipes = [tomllib.loads(file.read_text()) for file in ROOT.glob(f"models/{system}/*/recipe.toml")]
+        recipes = [tomllib.loads(file.read_text()) for file in ROOT.glob(f"{system}/*/recipes/*.toml")]
         return {(r["encoder"]["name"], r["encoder"]["revision"]) for r in recipes if "encoder" in r}
 
     [(name, revision)] = encoders("verify") & encoders("style")
