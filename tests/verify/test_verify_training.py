@@ -44,13 +44,18 @@ def test_drawn_pairs_are_balanced_and_span_two_works(tmp_path):
 def test_in_a_crossed_group_each_fragment_is_met_under_both_labels(fragments, tmp_path):
     texts = read_corpus([write_texts(tmp_path / "texts.jsonl", 5)]).texts
     pairs = draw_pairs(texts, 40, np.random.default_rng(0))
-    inputs, groups = training_fragments(pairs, fragments, 30), crossed_groups(40, fragments, batch_size=32)
+    inputs, groups = training_fragments(pairs, fragments, 30), crossed_groups(pairs, fragments, 32)
     assert sorted(groups.ravel()) == list(range(len(inputs)))
     for group in groups:
         met = {True: Counter(), False: Counter()}
         for example in group:
             met[pairs[example // fragments].same].update(enumerate(inputs[example]))
         assert met[True] == met[False]
+
+
+def test_given_pairs_are_not_tied_to_each_other(tmp_path):
+    pairs = read_corpus([write_labelled(tmp_path / "pairs", *new_pairs(8))]).pairs
+    assert crossed_groups(pairs, 3, 32).tolist() == [[example] for example in range(3 * len(pairs))]
 
 
 def test_one_author_with_two_texts_is_enough_for_both_labels(tmp_path):

@@ -103,8 +103,10 @@ def training_fragments(pairs: Sequence[Pair], count: int, among: int) -> Sequenc
     return LazySequence(fragment_pair, range(len(pairs) * count))
 
 
-def crossed_groups(pairs: int, count: int, batch_size: int) -> np.ndarray:
+def crossed_groups(pairs: Sequence[Pair], count: int, batch_size: int) -> np.ndarray:
     """Rows that number those of `training_fragments` that cross the same fragments. In one batch, the
-    gradients of what each fragment shows alone cancel. A row is shorter where four would not divide."""
-    size = math.gcd(_CROSSED, pairs, batch_size)
-    return np.arange(pairs * count).reshape(-1, size, count).transpose(0, 2, 1).reshape(-1, size)
+    gradients of what each fragment shows alone cancel. A row is shorter where four would not divide,
+    and without drawn pairs each input is on its own, as in the paper."""
+    is_drawn = len(pairs) > 1 and pairs[0].first is pairs[1].first
+    size = math.gcd(_CROSSED, len(pairs), batch_size) if is_drawn else 1
+    return np.arange(len(pairs) * count).reshape(-1, size, count).transpose(0, 2, 1).reshape(-1, size)

@@ -58,7 +58,7 @@ def fine_tune_on_fragments(
     inputs = training_fragments(pairs, count, run.recipe.fragments)
     labels = np.repeat(np.array([pair.same for pair in pairs], np.int32), count)
     schedule = Schedule(settings.epochs, settings.most_steps, settings.batch_size, optimizer)
-    groups = crossed_groups(len(pairs), count, settings.batch_size)
+    groups = crossed_groups(pairs, count, settings.batch_size)
     return fine_tune(run, inputs, labels, with_head, schedule, tuning, groups)
 
 
