@@ -72,7 +72,7 @@ class _Graph:
 
         hidden = [self._embed()]
         for index in range(max(source.layers)):
-            first_only = source.reads_first_token_only and index + 1 in source.layers
+            first_only = source.needs_first_token_only(index + 1)
             hidden.append(self._transformer(hidden[-1], f"transformer_layer_{index}", first_only))
         read = [self._unflatten(hidden[layer], self._width) for layer in source.layers]
         if source.pooling == "mean":

@@ -115,10 +115,9 @@ class EncoderSource:
     def tokenizer(self) -> Tokenizer:
         return Tokenizer(self.folder, self.marks_case)
 
-    @property
-    def reads_first_token_only(self) -> bool:
-        """Then the last layer need give no other token an output."""
-        return self.pooling == "cls" and len(self.layers) == 1
+    def needs_first_token_only(self, layer: int) -> bool:
+        """Whether that layer, counted from 1, need give no other token an output."""
+        return self.pooling == "cls" and self.layers == (layer,)
 
     @property
     def width(self) -> int:

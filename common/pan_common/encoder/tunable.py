@@ -32,7 +32,7 @@ def build_tunable(bert: keras.Model, source: EncoderSource, settings: TuningSett
         bert.get_layer(name).trainable = False
     outputs = {}
     for index in range(frozen, max(source.layers)):
-        first_only = source.reads_first_token_only and index + 1 in source.layers
+        first_only = source.needs_first_token_only(index + 1)
         layer = _Transformer(bert.get_layer(f"transformer_layer_{index}"), settings, first_only)
         outputs[index + 1] = vectors = layer(vectors, inputs["padding_mask"])
     read = [outputs[layer] for layer in source.layers]
