@@ -11,13 +11,6 @@ def load_recipe(package, name_or_file):
     return import_module(f"{package}.networks.registry").NETWORKS.read_recipe(name_or_file).recipe
 
 
-def with_the_manuals_tables(package, name, first_table, folder):
-    manual = (Path(__file__).parents[1] / "docs/training.md").read_text(encoding="utf-8")
-    (tables,) = re.findall(rf"(?s)```toml\n(\[{first_table}\].*?)```", manual)
-    (folder / "whole.toml").write_text(f"{read_recipe_file(package, name)[0]}\n{tables}")
-    return folder / "whole.toml"
-
-
 def edited_recipe(package, name, folder, **settings):
     """Sets a key in every table that has it."""
     text, _ = read_recipe_file(package, name)

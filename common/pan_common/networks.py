@@ -1,7 +1,7 @@
 """What a network provides, and how a system finds and loads the one that a recipe or a model names."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, Protocol, Self, TypeVar
 
@@ -86,10 +86,10 @@ class Registry(Generic[Corpus, Model]):
 
 
 def _setting(table: object, key: str) -> object:
-    """None if a table on the way is absent. Of a table itself, only that it is there."""
+    """None if a table on the way is absent."""
     for name in key.split("."):
         table = getattr(table, name, None)
-    return is_dataclass(table) or table
+    return table
 
 
 class LoadedModel(Generic[Model]):

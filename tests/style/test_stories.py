@@ -4,17 +4,13 @@ import re
 
 import numpy as np
 import pytest
-from scipy.special import expit
 
-from pan_common.artifacts.model_folder import ModelFolder
 from pan_style import Detector
 from pan_style.commands.train import train
 from pan_style.data.stories import assemble_story, cut_excerpts
 from pan_style.data.training_corpus import read_corpus
 from pan_style.networks.document.examples import choose_examples
-from pan_style.networks.document.gate import NARRATIVE
-from pan_style.networks.document.neighbours import stack_name
-from recipes import edited_recipe, load_recipe, with_the_manuals_tables
+from recipes import edited_recipe, load_recipe
 
 NAMES = ["Anna", "Boris", "Clara", "Dmitri", "Edith", "Felix"]
 
@@ -94,19 +90,3 @@ def test_a_model_keeps_a_network_for_stories_and_answers_each_document_with_its_
     assert re.search(
         r"Narrative: Other documents taken: `0 of", (tmp_path / "model" / "README.md").read_text()
     )
-
-
-def test_the_network_for_stories_has_its_own_weights_for_the_reader_of_neighbours(tmp_path, tiny_encoder):
-    chance = random.Random(0)
-    texts = [(n, " ".join(tale(chance, n, 90))) for n in range(24)]
-    data = [write_texts(tmp_path / f"{name}.jsonl", texts) for name in ("fanfic", "essays")]
-    whole = with_the_manuals_tables("pan_style", "fast", "neighbours", tmp_path)
-    sizes = {"assembled_documents": 20, "documents": "{ fanfic = 30 }", "rounds": 0, "held_out": 0.15}
-    recipe = edited_recipe("pan_style", whole, tmp_path, **sizes, epochs=0.0, doubt=99.0)
-    train(recipe, data, tmp_path / "model", tiny_encoder)
-    folder = ModelFolder.open("pan_style", tmp_path / "model")
-    folder.weights[NARRATIVE + stack_name(None)] = np.array([0, 0, 3.0])
-    stories, _ = Detector(folder, "auto")._model._narrative
-    (analysis,) = stories.analyse([tale(chance, 0, 7)], None, None)
-    assert analysis.probabilities == pytest.approx([expit(3)] * 6, abs=0.01)
-    assert "Narrative: Neighbours: doubtful" in (tmp_path / "model" / "README.md").read_text()

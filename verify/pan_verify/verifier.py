@@ -53,7 +53,7 @@ class Verifier(LoadedModel[Model]):
     def __init__(self, model: ModelFolder, runtime: str, for_pairs: bool = True) -> None:
         super().__init__(model, runtime)
         if for_pairs and isinstance(self._model, ContrastiveModel):
-            self._model.load_networks()
+            self._model.load_head()
         self._calibration = Calibration.from_weights(model.weights)
         self.languages = tuple(
             names_in(model.weights[LANGUAGES]) if LANGUAGES in model.weights else [ENGLISH]

@@ -1,4 +1,4 @@
-"""Fine-tunes BERT under a head, most often a classifier of texts or pairs of texts."""
+"""Fine-tunes BERT under a classifier of texts or pairs of texts."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -41,8 +41,8 @@ def fine_tune(
     tuning: TuningSettings | None,
     groups: np.ndarray | None = None,
 ) -> tuple[keras.Model, np.ndarray]:
-    """`fit_bert` for a classifier, in batches of one length.
-    Each row of `groups` numbers inputs that must share a batch."""
+    """Gives the classifier and each step's loss, and makes its BERT the run's encoder. Without `tuning`, all
+    of BERT learns. Each row of `groups` numbers inputs that must share a batch."""
     assert run.source
     seed, tokenizer = run.recipe.seed, run.source.tokenizer()
     steps = int(np.ceil(schedule.epochs * len(inputs) / schedule.batch_size))
@@ -71,34 +71,17 @@ def fine_tune(
             return stacked([lower[row] for row in rows], length), labels[rows]
         return pad(tokenizer.pack([inputs[row] for row in rows]), length), labels[rows]
 
-    def compiled(bert: keras.Model) -> keras.Model:
-        classifier = with_head(bert)
-        classifier.compile(schedule.optimizer(steps), "sparse_categorical_crossentropy")
-        return classifier
-
-    return fit_bert(run, compiled, batch_at, steps, tuning)
-
-
-def fit_bert(
-    run: TrainingRun,
-    compiled_with_head: Callable[[keras.Model], keras.Model],
-    batch_at: Callable[[int], Batch],
-    steps: int,
-    tuning: TuningSettings | None,
-) -> tuple[keras.Model, np.ndarray]:
-    """Gives the whole network and each step's loss, and makes its BERT the run's encoder.
-    Without `tuning`, all of BERT learns."""
-    assert run.source
-    with fine_tuning_scope(run.recipe.seed, bool(tuning and tuning.bfloat16)):
+    with fine_tuning_scope(seed, bool(tuning and tuning.bfloat16)):
         bert = build_bert(run.source)
         bert = build_tunable(bert, run.source, tuning) if tuning else bert
-        network = compiled_with_head(bert)
-    losses = fit(network, batch_at, steps, run.work / "fine-tuning.safetensors")
+        classifier = with_head(bert)
+        classifier.compile(schedule.optimizer(steps), "sparse_categorical_crossentropy")
+    losses = fit(classifier, batch_at, steps, run.work / "fine-tuning.safetensors")
     if tuning:
         run.adopt_updates(updates_of(bert))
     else:
         run.adopt(bert)
-    return network, losses
+    return classifier, losses
 
 
 def clipped_adam(learning_rate: float, steps: int) -> keras.Optimizer:

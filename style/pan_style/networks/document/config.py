@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pan_common.encoder.source import EncoderSettings, TuningSettings
+from pan_common.encoder.source import EncoderSettings
 from pan_common.io.settings import Amount, Count, PartShare, Share, Size
 from pan_common.training.cost import Cost, encoder_seconds
 from pan_common.training.recipes import Recipe
@@ -76,24 +76,9 @@ class Narrative:
     epochs: Amount
 
 
-@dataclass(frozen=True)
-class Neighbours:
-    """A fine-tuned BERT that reads both sides of a boundary together, where the network is unsure of it."""
-
-    doubt: Amount
-    """The network is unsure while its log odds are nearer to 0 than this."""
-
-    most_characters: Count
-    """Of each subset; 0 for all."""
-
-    epochs: Amount
-    batch_size: Size
-    learning_rate: Amount
-
-
 @dataclass(frozen=True, kw_only=True)
 class DocumentRecipe(Recipe):
-    SHAPE = ("with_bert", *(f"layers.{key}" for key in ("width", "rounds", "stylometry", "context")))
+    SHAPE = tuple(f"layers.{key}" for key in ("width", "rounds", "stylometry", "context"))
 
     encoder: EncoderSettings | None = None
     data: Data
@@ -101,32 +86,22 @@ class DocumentRecipe(Recipe):
     training: Training
     with_bert: WithBert | None = None
     narrative: Narrative | None = None
-    neighbours: Neighbours | None = None
-    tuning: TuningSettings | None = None
-    """Without it, all of the reader of neighbours learns."""
 
     def __post_init__(self) -> None:
-        if (self.with_bert is not None) + (self.neighbours is not None) != (self.encoder is not None):
-            raise ValueError("The table `encoder` and one of `with_bert` and `neighbours` need each other")
-        if self.tuning and not self.neighbours:
-            raise ValueError("The table `tuning` needs `neighbours`")
+        if (self.encoder is None) != (self.with_bert is None):
+            raise ValueError("The tables `encoder` and `with_bert` need each other")
         if self.encoder:
             self.encoder.require_pooling("mean", "cls")
-            if self.tuning:
-                self.tuning.require_layers(self.encoder)
-        if self.with_bert and self.layers.dropout >= 0.5:
-            raise ValueError("`layers.dropout` must be under 0.5, since BERT's vectors get twice as much")
+            if self.layers.dropout >= 0.5:
+                raise ValueError("`layers.dropout` must be under 0.5, since BERT's vectors get twice as much")
 
 
 def estimate_cost(recipe: DocumentRecipe, training_problems: int, answered_problems: int) -> Cost:
     documents = min(training_problems, recipe.data.most_documents or training_problems)
     epochs = recipe.training.epochs + (recipe.with_bert.epochs if recipe.with_bert else 0)
-    tokens = documents * TOKENS_PER_DOCUMENT
-    # A unit is read at both of its boundaries.
-    encoded, tuned = (0, 2 * tokens * recipe.neighbours.epochs) if recipe.neighbours else (tokens, 0)
     return Cost(
         _SECONDS_PER_DOCUMENT_AND_EPOCH * documents * epochs
-        + encoder_seconds(recipe.encoder, encoded, tuned),
+        + encoder_seconds(recipe.encoder, documents * TOKENS_PER_DOCUMENT),
         _SECONDS_PER_ANSWER * answered_problems
         + encoder_seconds(recipe.encoder, answered_problems * TOKENS_PER_DOCUMENT),
     )

@@ -24,25 +24,16 @@ _FEWEST_SENTENCES = 6
 
 @dataclass(frozen=True)
 class Examples:
-    """In the first two, each document is at most one window long."""
+    """Each document is at most one window long."""
 
     general: list[Document]
     narrative: list[Document]
-    neighbours: list[Document]
-    """Those of both that the reader of neighbours learns from."""
 
 
 def choose_examples(recipe: DocumentRecipe, corpus: Corpus) -> Examples:
     stories = _stories(recipe, corpus)
     is_usable = len({story.held_out for story in stories}) == 2
-    written = pan_documents(corpus, recipe.data.most_documents, recipe.data.held_out, recipe.seed)
-    general, narrative = _general(recipe, corpus, written), stories if is_usable else []
-    if not recipe.neighbours:
-        return Examples(general, narrative, [])
-    both = general + narrative
-    learnt = [index for index, document in enumerate(both) if not document.held_out]
-    chosen = within_budget(both, learnt, recipe.neighbours.most_characters, recipe.seed)
-    return Examples(general, narrative, [both[index] for index in chosen])
+    return Examples(_general(recipe, corpus), stories if is_usable else [])
 
 
 def within_budget(
@@ -61,11 +52,12 @@ def within_budget(
     return sorted(chosen)
 
 
-def _general(recipe: DocumentRecipe, corpus: Corpus, written: list[Document]) -> list[Document]:
+def _general(recipe: DocumentRecipe, corpus: Corpus) -> list[Document]:
     settings, random = recipe.data, np.random.default_rng(recipe.seed)
+    documents = pan_documents(corpus, settings.most_documents, settings.held_out, recipe.seed)
     # Stray spaces and quote styles give forum authors away, but an edited document has neither.
-    copied = [d for d in written if not d.held_out and random.random() < settings.retyped_share]
-    documents = written + [retyped(document, random) for document in copied]
+    copied = [d for d in documents if not d.held_out and random.random() < settings.retyped_share]
+    documents += [retyped(document, random) for document in copied]
     for path, texts in corpus.author_texts:
         if not (recipe.narrative and source_name(path) in recipe.narrative.exclusive):
             documents += _assembled(path.stem, texts, settings, recipe.seed, random)

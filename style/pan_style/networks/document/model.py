@@ -1,7 +1,6 @@
 """Finds changes with the document network, or with its twin for stories that are read by sentence."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from pan_common.runtime.choice import Runtime
 from pan_style.data.layouts import DATASETS
 from pan_style.networks.document.config import DocumentRecipe
 from pan_style.networks.document.gate import GATE, NARRATIVE, is_narrative
-from pan_style.networks.document.neighbours import VERDICT, NeighbourReader
 from pan_style.networks.document.reader import Reader
 from pan_style.results import Analysis
 
@@ -21,15 +19,11 @@ from pan_style.results import Analysis
 class DocumentModel:
     def __init__(self, recipe: DocumentRecipe, model: ModelFolder, runtime: Runtime) -> None:
         encoder = Encoder(EncoderSource.of_model(recipe.encoder, model), runtime) if recipe.encoder else None
-        neighbours = None
-        if encoder and recipe.neighbours:
-            neighbours = NeighbourReader(encoder, model.weights[VERDICT], recipe.neighbours.doubt)
-        of_units = encoder if recipe.with_bert else None
-        reader = partial(Reader, recipe.layers, encoder=of_units, neighbours=neighbours, runtime=runtime)
-        self._general = reader(model.weights, model.fingerprint)
+        self._general = Reader(recipe.layers, model.weights, model.fingerprint, encoder, runtime)
         self._narrative: tuple[Reader, np.ndarray] | None = None
         if own := under(NARRATIVE, model.weights):
-            self._narrative = reader(own, f"{model.fingerprint} {NARRATIVE}"), own[GATE]
+            reader = Reader(recipe.layers, own, f"{model.fingerprint} {NARRATIVE}", encoder, runtime)
+            self._narrative = reader, own[GATE]
 
     def analyse(
         self, documents: Sequence[Sequence[str]], max_authors: int | None, task: str | None

@@ -25,7 +25,6 @@ from pan_style.networks.document.features import (
     spread,
     stack,
 )
-from pan_style.networks.document.neighbours import NeighbourReader, restack, stack_name
 from pan_style.results import Analysis
 
 if TYPE_CHECKING:
@@ -44,10 +43,8 @@ class Reader:
         weights: Mapping[str, np.ndarray],
         fingerprint: str,
         encoder: Encoder | None,
-        neighbours: NeighbourReader | None,
         runtime: Runtime,
     ) -> None:
-        self._neighbours, self._weights = neighbours, weights
         self._statistics = FeatureStatistics.from_weights(weights)
         in_task = DecisionRule.from_weights(weights, PAN_TASK)
         self._decisions: dict[str | None, DecisionRule] = {
@@ -71,14 +68,8 @@ class Reader:
     ) -> list[Analysis]:
         task = self._if_learnt(task)
         vectors = self._encode([unit for units in documents for unit in units])
-        windows = [units[start : start + WINDOW] for units in documents for start in _starts(len(units))]
-        grids = iter(self._grids(windows, vectors, task))
         return [
-            self._decode(next(grids), max_authors, task)
-            if len(units) <= WINDOW
-            else self._decode_long(
-                units, [next(grids) for _ in _starts(len(units))], vectors, max_authors, task
-            )
+            (self._decode if len(units) <= WINDOW else self._decode_long)(units, vectors, max_authors, task)
             for units in documents
         ]
 
@@ -88,8 +79,8 @@ class Reader:
         pieces = np.array_split(np.arange(len(units)), -(-len(units) // (WINDOW // 2)))
         chosen = [np.concatenate([a, b]) for i, a in enumerate(pieces) for b in pieces[i + 1 :]] or pieces
         total, times = np.zeros((2, len(units), len(units)))
-        grids = self._grids([[units[i] for i in indices] for indices in chosen], vectors, task)
-        for indices, grid in zip(chosen, grids, strict=True):
+        for indices in chosen:
+            grid = self._grid([units[i] for i in indices], vectors, task)
             total[np.ix_(indices, indices)] += expit(-self._decisions[task].calibrated(grid))
             times[np.ix_(indices, indices)] += 1
         return np.maximum(total / times, np.eye(len(units)))
@@ -97,8 +88,10 @@ class Reader:
     def _if_learnt(self, task: str | None) -> str | None:
         return task if task in self._decisions else None
 
-    def _decode(self, grid: np.ndarray, max_authors: int | None, task: str | None) -> Analysis:
-        decisions = self._decisions[task]
+    def _decode(
+        self, units: Sequence[str], vectors: Vectors, max_authors: int | None, task: str | None
+    ) -> Analysis:
+        grid, decisions = self._grid(units, vectors, task), self._decisions[task]
         authors: tuple[int, ...] = ()
         if max_authors:
             partitions = decisions.partitions(grid, max_authors, task)
@@ -109,15 +102,12 @@ class Reader:
         return Analysis(probabilities, tuple(changes.astype(int).tolist()), authors, cut)
 
     def _decode_long(
-        self,
-        units: Sequence[str],
-        grids: list[np.ndarray],
-        vectors: Vectors,
-        max_authors: int | None,
-        task: str | None,
+        self, units: Sequence[str], vectors: Vectors, max_authors: int | None, task: str | None
     ) -> Analysis:
         """Each boundary is decided by the window that has it nearest its middle."""
-        starts, decisions = np.array(_starts(len(units))), self._decisions[task]
+        starts = np.array([*range(0, len(units) - WINDOW, WINDOW // 2), len(units) - WINDOW])
+        grids = [self._grid(units[start : start + WINDOW], vectors, task) for start in starts]
+        decisions = self._decisions[task]
         boundaries = np.arange(len(units) - 1)
         nearest_window = np.searchsorted((starts[:-1] + starts[1:] + WINDOW) / 2, boundaries + 1)
         cells = nearest_window, boundaries - starts[nearest_window]
@@ -169,22 +159,8 @@ class Reader:
             zip(units, centring.apply(encoder.encode([uniform(unit) for unit in units])), strict=True)
         )
 
-    def _grids(
-        self, windows: Sequence[Sequence[str]], vectors: Vectors, task: str | None
-    ) -> list[np.ndarray]:
-        grids = [self._grid(units, vectors, task).copy() for units in windows]
-        if self._neighbours:
-            both, rule = list(zip(windows, grids, strict=True)), self._decisions[task]
-            restack(both, self._neighbours.read_doubtful(both, rule), self._weights[stack_name(task)], rule)
-        return grids
-
     def _grid(self, units: Sequence[str], vectors: Vectors, task: str | None) -> np.ndarray:
         """One window at a time: the runtime keeps memory for every shape of batch that it has seen."""
         bert = {"bert": np.array([vectors[unit] for unit in units])} if vectors else {}
         batch = stack([self._statistics.describe(units) | bert], [task], padded_size(len(units)))
         return self._network(batch)[0, : len(units), : len(units)]
-
-
-def _starts(units: int) -> list[int]:
-    """Of a document's windows, which overlap by half."""
-    return [*range(0, units - WINDOW, WINDOW // 2), max(units - WINDOW, 0)]

@@ -1,6 +1,6 @@
 """Trains the document network and its use of BERT, and fits the decisions on held-out documents."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -16,27 +16,17 @@ from pan_style.networks.document.examples import Examples, within_budget
 from pan_style.networks.document.fitting import fit_network, log_odds
 from pan_style.networks.document.gate import NARRATIVE
 from pan_style.networks.document.gate_fitting import fit_gate
-from pan_style.networks.document.neighbours import VERDICT, NeighbourReader
-from pan_style.networks.document.neighbours_training import fit_and_restack, tune_reader
 from pan_style.networks.document.tuning import Scored, calibrate, tune
 
 
 def train(run: TrainingRun[DocumentRecipe], examples: Examples) -> Trained:
-    parts, neighbours = [], None
-    if run.recipe.neighbours:
-        parts.append(tune_reader(run, examples.neighbours))
-        neighbours = NeighbourReader(run.encoder, parts[0].weights[VERDICT], run.recipe.neighbours.doubt)
-    parts.append(train_reader(run, examples.general, neighbours))
+    general = train_reader(run, examples.general)
     if examples.narrative:
-        parts.append(train_narrative(run, examples, neighbours))
-    else:
-        parts.append(Trained(prefixed(NARRATIVE, under(NARRATIVE, run.start or {})), {}))
-    return joined(parts)
+        return joined([general, train_narrative(run, examples)])
+    return joined([general, Trained(prefixed(NARRATIVE, under(NARRATIVE, run.start or {})), {})])
 
 
-def train_narrative(
-    run: TrainingRun[DocumentRecipe], examples: Examples, neighbours: NeighbourReader | None
-) -> Trained:
+def train_narrative(run: TrainingRun[DocumentRecipe], examples: Examples) -> Trained:
     assert run.recipe.narrative
     settings = replace(run.recipe.training, epochs=run.recipe.narrative.epochs)
     own_run = replace(
@@ -45,16 +35,14 @@ def train_narrative(
         work=run.work / "narrative",
         start=under(NARRATIVE, run.start or {}),
     )
-    trained, gate = train_reader(own_run, examples.narrative, neighbours), fit_gate(examples, run.recipe.seed)
+    trained, gate = train_reader(own_run, examples.narrative), fit_gate(examples, run.recipe.seed)
     return Trained(
         prefixed(NARRATIVE, {**trained.weights, **gate.weights}),
         {f"Narrative: {row}": fact for row, fact in {**trained.facts, **gate.facts}.items()},
     )
 
 
-def train_reader(
-    run: TrainingRun[DocumentRecipe], documents: Sequence[Document], neighbours: NeighbourReader | None
-) -> Trained:
+def train_reader(run: TrainingRun[DocumentRecipe], documents: Sequence[Document]) -> Trained:
     training = [index for index, document in enumerate(documents) if not document.held_out]
     held_out = [index for index, document in enumerate(documents) if document.held_out]
     features = CachedFeatures(run, documents)
@@ -76,21 +64,13 @@ def train_reader(
             zip([documents[i] for i in indices], log_odds(network, features, indices, told), strict=True)
         )
 
-    decided = fit_decisions(scored(held_out, told=False), scored(in_tasks, told=True), learnt, neighbours)
+    decided = fit_decisions(scored(held_out, told=False), scored(in_tasks, told=True))
     return joined([Trained(weights, facts), decided])
 
 
-def fit_decisions(
-    untold: Scored, told: Scored, learnt: Set[str | None], neighbours: NeighbourReader | None
-) -> Trained:
-    """The calibration says which boundaries are doubtful, and the thresholds suit them as revised."""
-    any_document, in_task, stacks = calibrate(untold), calibrate(told or untold), []
-    if neighbours:
-        stacks.append(fit_and_restack(neighbours, untold, any_document, None))
-        for task in (task for task in TASKS if task in learnt):
-            stacks.append(fit_and_restack(neighbours, [w for w in told if w[0].task == task], in_task, task))
-    any_document, scores = tune(any_document, untold, told=False)
-    in_task, task_scores = tune(in_task, told, told=True) if told else (any_document, {})
+def fit_decisions(untold: Scored, told: Scored) -> Trained:
+    any_document, scores = tune(calibrate(untold), untold, told=False)
+    in_task, task_scores = tune(calibrate(told), told, told=True) if told else (any_document, {})
     weights = any_document.as_weights(ANY_DOCUMENT) | in_task.as_weights(PAN_TASK)
     facts = scores | {f"{row}, told the task": score for row, score in task_scores.items()}
-    return joined([Trained(weights, facts), *stacks])
+    return Trained(weights, facts)

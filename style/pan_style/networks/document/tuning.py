@@ -66,8 +66,7 @@ def calibrate(scored: Scored) -> DecisionRule:
     fitted = LogisticRegression().fit(
         np.concatenate([np.diagonal(grid, 1) for _, grid in scored])[:, None], truth
     )
-    slope = fitted.coef_.item() or 1e-6  # a second opinion is put back through its inverse
-    return DecisionRule(slope, fitted.intercept_.item(), several_threshold=0.0)
+    return DecisionRule(fitted.coef_.item(), fitted.intercept_.item(), several_threshold=0.0)
 
 
 def _tune_numbering(decisions: DecisionRule, scored: Scored, task: str | None) -> DecisionRule:

@@ -1,7 +1,5 @@
 """Which of the head's experts is believed about a pair."""
 
-from collections.abc import Mapping
-
 import numpy as np
 from scipy.special import expit, logit
 
@@ -42,7 +40,7 @@ def is_beyond_the_embedding(pairs: Features) -> np.ndarray:
     return (pairs["narrowness"] > _NARROWEST) | (~is_familiar(pairs) & (pairs["kinds"] == 1))
 
 
-def head_inputs(pairs: Features, moments: Mapping[str, np.ndarray], kinds: int) -> Features:
+def head_inputs(pairs: Features, moments: Features, kinds: int) -> Features:
     """What was not measured, for want of a reference, is given as average. No expert in use reads it."""
     count = len(pairs["kind"])
     inputs = {name: pairs.get(name, np.tile(moments[name][0], (count, 1))) for name in MEASURES}

@@ -14,7 +14,7 @@ from pan_verify.networks.contrastive.features import NO_KIND, Features
 from pan_verify.networks.contrastive.network import build_head, experts_loss
 from pan_verify.networks.evidence import Basis
 
-LEFT_OUT_WEIGHT = 0.7  # of a pair that passes for familiar: more spares strangers, and misses more authors
+_LEFT_OUT_WEIGHT = 0.7  # of a pair that passes for familiar: more spares strangers, and misses more authors
 
 
 def fit_head(
@@ -35,7 +35,7 @@ def _lessons(trials: Features) -> np.ndarray:
     familiar, left_out, wrong = gating.familiarity(trials), trials["left_out"], trials["wrong_reference"]
     embedded = trials["kind"] != NO_KIND
     lessons = {
-        Basis.FAMILIAR_KIND: np.where(left_out, LEFT_OUT_WEIGHT * familiar, familiar + 0.1),
+        Basis.FAMILIAR_KIND: np.where(left_out, _LEFT_OUT_WEIGHT * familiar, familiar + 0.1),
         # A space from another corpus is all that a language with one kind of text has for the other kinds.
         Basis.UNFAMILIAR_KIND: np.where(embedded, (1.1 - familiar) * np.where(left_out, 1, 0.2), wrong),
         Basis.REFERENCE: embedded * ~gating.is_reference_unlike(trials) * np.where(left_out, 1, 0.5),

@@ -14,8 +14,6 @@ from pan_common.embedding.kinds import Kinds
 from pan_common.embedding.rates import SHORTEST_PASSAGE
 from pan_common.embedding.space import Space
 from pan_common.embedding.space_fitting import space_of_reference
-from pan_common.encoder.encoder import Encoder
-from pan_common.encoder.source import EncoderSource
 from pan_common.runtime.choice import Runtime
 from pan_common.runtime.loading import load_forward
 from pan_verify.networks.calibration import KINDS
@@ -23,7 +21,6 @@ from pan_verify.networks.contrastive import gating
 from pan_verify.networks.contrastive.collections.model import Collections
 from pan_verify.networks.contrastive.config import ContrastiveRecipe
 from pan_verify.networks.contrastive.features import Features, Measured, pair_features, reference_features
-from pan_verify.networks.contrastive.second_opinion import PROJECTION, STACK, FragmentReader
 from pan_verify.networks.evidence import MOST_IN_USE, Basis, Evidence, Question
 from pan_verify.results import Habit
 
@@ -52,12 +49,10 @@ class ContrastiveModel:
             return assign(build_head(weights, len(self._kind_names), recipe.head.width), weights)
 
         self._head = cache(partial(load_forward, model.fingerprint, build, runtime))
-        self._reader = cache(partial(_fragment_reader, recipe, model, runtime))
 
-    def load_networks(self) -> None:
-        """The first pair would. Collections do without them, and their first exports take many seconds."""
+    def load_head(self) -> None:
+        """The first pair would. Collections do without it, and its first export takes many seconds."""
         self._head()
-        self._reader()
 
     def weigh(self, questions: Sequence[Question]) -> list[Evidence]:
         groups = defaultdict(list)
@@ -100,11 +95,6 @@ class ContrastiveModel:
         unlike = beyond = np.zeros(len(questions), bool)
         if reference:
             unlike, beyond = gating.is_reference_unlike(pairs), gating.is_beyond_the_embedding(pairs)
-        if (reader := self._reader()) and reader.settings.language == language:
-            asked = np.flatnonzero(familiar & (unlike if reference else True))
-            texts = [questions[row][:2] for row in asked.tolist()]
-            rows, opinions = reader.read_doubtful(texts, alone[asked])
-            alone[asked[rows]] = opinions @ self._weights[STACK]
         found = []
         for row, question in enumerate(questions):
             kind = self._kind_names[pairs["kind"][row]]
@@ -131,15 +121,6 @@ class ContrastiveModel:
     def _measure_one(self, language: str, text: str) -> Measured:
         embedding = self._languages[language]
         return Measured.of([embedding.space.passages(text)], embedding.space, embedding.kinds)
-
-
-def _fragment_reader(
-    recipe: ContrastiveRecipe, model: ModelFolder, runtime: Runtime
-) -> FragmentReader | None:
-    if not (recipe.encoder and recipe.second_opinion and STACK in model.weights):
-        return None
-    encoder = Encoder(EncoderSource.of_model(recipe.encoder, model), runtime)
-    return FragmentReader(encoder, model.weights[PROJECTION], recipe.second_opinion)
 
 
 def _own_ngrams(reference: Texts) -> tuple[Space, Measured]:

@@ -11,14 +11,13 @@ from pan_common.embedding.embedding import Weights, languages_of
 from pan_common.embedding.folds import Fold, embedding_of, plan_folds
 from pan_common.embedding.training import Counted
 from pan_common.training.heads import concatenated, kept_trials
-from pan_common.training.run import Trained, TrainingRun, joined
+from pan_common.training.run import TrainingRun
 from pan_verify.networks.calibration import KINDS, TrainedAndScored
 from pan_verify.networks.contrastive.collections.training import collection_heads
 from pan_verify.networks.contrastive.config import ContrastiveRecipe
 from pan_verify.networks.contrastive.examples import Examples
 from pan_verify.networks.contrastive.features import Features
 from pan_verify.networks.contrastive.head_fitting import fit_head, held_out
-from pan_verify.networks.contrastive.second_opinion_training import train_second_opinion
 from pan_verify.networks.contrastive.trials import embedding_trials, own_ngram_trials
 from pan_verify.networks.evidence import LANGUAGES
 
@@ -33,11 +32,7 @@ def train(run: TrainingRun[ContrastiveRecipe], examples: Examples) -> TrainedAnd
     )
     folds = plan_folds(counted.corpora, run.recipe.trials.folds)
     heads = collection_heads(counted.corpora, folds, of_fold, run.recipe, run.work)
-    parts = [trained, Trained(heads, {})]
-    if run.recipe.second_opinion:
-        parts.append(train_second_opinion(run, examples.corpora, of_fold, trained.weights))
-    whole = joined(parts)
-    return replace(trained, weights=whole.weights, facts=whole.facts)
+    return replace(trained, weights={**trained.weights, **heads})
 
 
 def all_trials(counted: Counted, recipe: ContrastiveRecipe, work: Path) -> Features:

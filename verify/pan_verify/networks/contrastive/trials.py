@@ -61,21 +61,18 @@ def own_ngram_trials(corpora: Sequence[Corpus], count: int, seed: int) -> Featur
             lengths, reference_lengths = _lengths(len(authors), len(others), sampler)
             texts = [_excerpt(a.works, n, sampler) for a, n in zip(others, reference_lengths, strict=True)]
             space = space_of_reference(texts)
-            sides = _two_excerpts_each(authors, lengths, sampler)
+            sides = []
+            for author, (first, second) in zip(authors, lengths, strict=True):
+                works = [author.works[number] for number in sampler.random.permutation(len(author.works))]
+                middle = len(works) // 2
+                sides += [
+                    _excerpt(works[: middle or 1], first, sampler),
+                    _excerpt(works[middle:], second, sampler),
+                ]
             passages, reference = (list(map(space.passages, own)) for own in (sides, texts))
             labels = {"corpus": corpus.number, "left_out": True, "wrong_reference": is_wrong}
             found += _scored(authors, passages, reference, space, None, sampler, labels)
     return concatenated(found)
-
-
-def drawn_texts(corpus: Corpus, fold: Fold, count: int, seed: int) -> Iterator[tuple[list[str], np.ndarray]]:
-    """For each trial of the authors whom the fold lacks: two texts by each, and pairs of their rows."""
-    sampler = Sampler(np.random.default_rng([seed, fold.number, corpus.number, 1]), np.zeros(0))
-    for _ in range(count):
-        authors = _some_authors(fold.new_authors(corpus), corpus, sampler)
-        texts = _two_excerpts_each(authors, _lengths(len(authors), 0, sampler)[0], sampler)
-        if pairs := list(_pairs(authors, sampler.random)):
-            yield texts, np.array(pairs)
 
 
 def _some_authors(new: Sequence[Author], corpus: Corpus, sampler: Sampler) -> list[Author]:
@@ -119,15 +116,6 @@ def _lengths(authors: int, others: int, sampler: Sampler) -> tuple[list[list[int
     return [[around(length), around(length)] for _ in range(authors)], [
         around(of_reference) for _ in range(others)
     ]
-
-
-def _two_excerpts_each(authors: Sequence[Author], lengths: list[list[int]], sampler: Sampler) -> list[str]:
-    sides = []
-    for author, (first, second) in zip(authors, lengths, strict=True):
-        works = [author.works[number] for number in sampler.random.permutation(len(author.works))]
-        middle = len(works) // 2
-        sides += [_excerpt(works[: middle or 1], first, sampler), _excerpt(works[middle:], second, sampler)]
-    return sides
 
 
 def _excerpt(works: Sequence[str], length: int, sampler: Sampler) -> str:
