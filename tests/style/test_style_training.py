@@ -51,7 +51,7 @@ def write_labelled(folder, documents):
 def test_the_best_recipe_learns_from_a_folder_that_labels_only_changes(tmp_path, tiny_encoder):
     chance = random.Random(0)
     write_labelled(tmp_path / "pan25" / "easy" / "train", [shouting_document(chance) for _ in range(120)])
-    recipe = edited_recipe("pan_style", "best", tmp_path, batch_units=60, rounds=1, held_out=0.2)
+    recipe = edited_recipe("pan_style", "best", tmp_path, batch_units=60, rounds=1, held_out=0.2, members=2)
     train(recipe, [tmp_path / "pan25"], tmp_path / "model", tiny_encoder)
     documents, truth = zip(*(shouting_document(chance) for _ in range(20)), strict=True)
     found = [analysis.changes for analysis in Detector.load(tmp_path / "model").predict(documents)]

@@ -47,6 +47,8 @@ class Training:
     batch_units: Size
     learning_rate: Amount
     weight_decay: Amount
+    members: Size = 1
+    """Networks that learn from different seeds. Their log odds are averaged."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,8 @@ class WithBert:
 
 @dataclass(frozen=True)
 class Narrative:
-    """A second network, for stories that are read by sentence. It takes its other settings from the first."""
+    """A second network, for stories that are read by sentence. It has one member, and takes its other
+    settings from the first."""
 
     documents: dict[str, Size]
     """How many to assemble from each of these files of texts. With none of them there is no such network."""
@@ -100,7 +103,7 @@ def estimate_cost(recipe: DocumentRecipe, training_problems: int, answered_probl
     documents = min(training_problems, recipe.data.most_documents or training_problems)
     epochs = recipe.training.epochs + (recipe.with_bert.epochs if recipe.with_bert else 0)
     return Cost(
-        _SECONDS_PER_DOCUMENT_AND_EPOCH * documents * epochs
+        _SECONDS_PER_DOCUMENT_AND_EPOCH * documents * epochs * recipe.training.members
         + encoder_seconds(recipe.encoder, documents * TOKENS_PER_DOCUMENT),
         _SECONDS_PER_ANSWER * answered_problems
         + encoder_seconds(recipe.encoder, answered_problems * TOKENS_PER_DOCUMENT),

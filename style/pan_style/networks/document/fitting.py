@@ -1,6 +1,7 @@
 """Fits the document network to cached windows, and runs it on them."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +17,7 @@ from pan_style.data.training_corpus import UNKNOWN, Document, pair_labels
 from pan_style.networks.document.cached_features import CachedFeatures
 from pan_style.networks.document.config import DocumentRecipe
 from pan_style.networks.document.features import PADDED_SIZES, padded_size, stack
+from pan_style.networks.document.members import members_in
 from pan_style.networks.document.network import build_network
 
 _LARGEST_WEIGHT = 10  # of one sampled window; more would let a few documents steer the training
@@ -27,10 +29,11 @@ def fit_network(
     run: TrainingRun[DocumentRecipe],
     features: CachedFeatures,
     indices: list[int],
+    member: int,
     start: keras.Model | None = None,
 ) -> keras.Model:
     """The first stage or, given its result as `start`, the stage with BERT."""
-    settings, seed, stage, frozen = run.recipe.training, run.recipe.seed, "training", False
+    settings, seed, stage, frozen = run.recipe.training, run.recipe.seed + member, "training", False
     if start and (second := run.recipe.with_bert):
         settings = replace(settings, epochs=second.epochs, learning_rate=second.learning_rate)
         stage, frozen = "with_bert", second.frozen
@@ -55,7 +58,8 @@ def fit_network(
     keras.utils.set_random_seed(seed)
     network = build_network(run.recipe.layers, features.bert_shape)
     if run.start:
-        assign(network, run.start)
+        earlier = members_in(run.start)
+        assign(network, earlier[member % len(earlier)])
     if start:
         assign(network, arrays_of(network) | arrays_of(start))
         for layer in start.layers if frozen else []:
@@ -65,7 +69,7 @@ def fit_network(
     rate = warm_cosine(settings.learning_rate, steps)
     optimizer = keras.optimizers.AdamW(rate, settings.weight_decay, global_clipnorm=1.0)
     network.compile(optimizer, _loss, jit_compile=steps > _STEPS_THAT_REPAY_COMPILING or "auto")
-    fit(network, batch_at, steps, run.work / f"{stage}.safetensors")
+    fit(network, batch_at, steps, run.work / f"{stage}-{member + 1}.safetensors")
     return network
 
 
@@ -77,15 +81,16 @@ def _task_told(document: Document, random: np.random.Generator) -> str | None:
 
 
 def log_odds(
-    network: keras.Model, features: CachedFeatures, indices: list[int], with_tasks: bool
+    members: Sequence[keras.Model], features: CachedFeatures, indices: list[int], with_tasks: bool
 ) -> list[np.ndarray]:
     counts = {index: len(features.documents[index].units) for index in indices}
     found: dict[int, np.ndarray] = {}
     for size in PADDED_SIZES:
-        members = [index for index in indices if padded_size(counts[index]) == size]
-        for batch in np.resize(members, (-(-len(members) // 32), 32)):
+        of_size = [index for index in indices if padded_size(counts[index]) == size]
+        for batch in np.resize(of_size, (-(-len(of_size) // 32), 32)):
             tasks = [features.documents[index].task if with_tasks else None for index in batch]
-            outputs = network.predict_on_batch(stack([features.window(i) for i in batch], tasks, size))
+            inputs = stack([features.window(i) for i in batch], tasks, size)
+            outputs = np.mean([network.predict_on_batch(inputs) for network in members], 0)
             found |= {
                 i: grid[: counts[i], : counts[i]].copy() for i, grid in zip(batch, outputs, strict=True)
             }

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from pan_common.artifacts.weights import assign
 from pan_common.encoder.encoder import Encoder
-from pan_common.runtime.choice import Runtime
+from pan_common.runtime.choice import Forward, Runtime
 from pan_common.runtime.loading import load_forward
 from pan_common.text.typography import uniform
 from pan_style.data.layouts import TASKS
@@ -25,6 +25,7 @@ from pan_style.networks.document.features import (
     spread,
     stack,
 )
+from pan_style.networks.document.members import members_in
 from pan_style.results import Analysis
 
 if TYPE_CHECKING:
@@ -55,13 +56,15 @@ class Reader:
         if encoder:
             self._bert = encoder, Centring.from_weights(weights)
 
-        def build() -> "keras.Model":
-            from pan_style.networks.document.network import build_network
+        def load(member: int, own: Mapping[str, np.ndarray]) -> Forward:
+            def build() -> "keras.Model":
+                from pan_style.networks.document.network import build_network
 
-            network = build_network(layers, self._bert and self._bert[1].shape)
-            return assign(network, weights)
+                return assign(build_network(layers, self._bert and self._bert[1].shape), own)
 
-        self._network = load_forward(fingerprint, build, runtime)
+            return load_forward(f"{fingerprint} {member}", build, runtime)
+
+        self._members = [load(member, own) for member, own in enumerate(members_in(weights))]
 
     def analyse(
         self, documents: Sequence[Sequence[str]], max_authors: int | None, task: str | None
@@ -163,4 +166,4 @@ class Reader:
         """One window at a time: the runtime keeps memory for every shape of batch that it has seen."""
         bert = {"bert": np.array([vectors[unit] for unit in units])} if vectors else {}
         batch = stack([self._statistics.describe(units) | bert], [task], padded_size(len(units)))
-        return self._network(batch)[0, : len(units), : len(units)]
+        return np.mean([network(batch)[0, : len(units), : len(units)] for network in self._members], 0)

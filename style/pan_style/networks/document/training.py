@@ -16,6 +16,7 @@ from pan_style.networks.document.examples import Examples, within_budget
 from pan_style.networks.document.fitting import fit_network, log_odds
 from pan_style.networks.document.gate import NARRATIVE
 from pan_style.networks.document.gate_fitting import fit_gate
+from pan_style.networks.document.members import stored_together
 from pan_style.networks.document.tuning import Scored, calibrate, tune
 
 
@@ -28,7 +29,7 @@ def train(run: TrainingRun[DocumentRecipe], examples: Examples) -> Trained:
 
 def train_narrative(run: TrainingRun[DocumentRecipe], examples: Examples) -> Trained:
     assert run.recipe.narrative
-    settings = replace(run.recipe.training, epochs=run.recipe.narrative.epochs)
+    settings = replace(run.recipe.training, epochs=run.recipe.narrative.epochs, members=1)
     own_run = replace(
         run,
         recipe=replace(run.recipe, training=settings),
@@ -46,22 +47,22 @@ def train_reader(run: TrainingRun[DocumentRecipe], documents: Sequence[Document]
     training = [index for index, document in enumerate(documents) if not document.held_out]
     held_out = [index for index, document in enumerate(documents) if document.held_out]
     features = CachedFeatures(run, documents)
-    network = fit_network(run, features, training)
+    members = [fit_network(run, features, training, member) for member in range(run.recipe.training.members)]
     facts: dict[str, object] = {"Training windows": len(training), "Held-out windows": len(held_out)}
     if run.recipe.with_bert:
         encoded = within_budget(documents, training, run.recipe.with_bert.most_characters, run.recipe.seed)
         features.add_bert(run, encoded + held_out)
-        network = fit_network(run, features, encoded, network)
+        members = [fit_network(run, features, encoded, member, first) for member, first in enumerate(members)]
         facts["Training windows that BERT read"] = len(encoded)
 
     learnt = {documents[index].task for index in training} - {None}
-    weights = arrays_of(network) | features.weights
+    weights = stored_together(list(map(arrays_of, members))) | features.weights
     weights["known_tasks"] = np.array([task in learnt for task in TASKS])
     in_tasks = [index for index in held_out if documents[index].task in learnt]
 
     def scored(indices: list[int], told: bool) -> Scored:
         return list(
-            zip([documents[i] for i in indices], log_odds(network, features, indices, told), strict=True)
+            zip([documents[i] for i in indices], log_odds(members, features, indices, told), strict=True)
         )
 
     decided = fit_decisions(scored(held_out, told=False), scored(in_tasks, told=True))

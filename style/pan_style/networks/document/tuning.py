@@ -17,6 +17,7 @@ from pan_style.networks.decoding.partitions import best_partition
 # Of assembled documents by one author. On held-out training documents, each false alarm fewer than this
 # costs more than two documents whose changes are all missed.
 _MOST_FALSE_ALARMS = 0.06
+_SHARPNESSES, _LATE_BONUSES = (2.0, 4.0, 8.0), (0.0, 0.25, 0.5)
 
 Scored = Sequence[tuple[Document, np.ndarray]]
 """Windows, each with the network's log odds."""
@@ -77,11 +78,13 @@ def _tune_numbering(decisions: DecisionRule, scored: Scored, task: str | None) -
             truth += [numbers.setdefault(author, len(numbers) + 1) for author in document.authors]
             candidates.append(decisions.partitions(grid, 5, task))
 
-    def author_f1(setting: tuple[float, float]) -> float:
+    def author_f1(*setting: float) -> float:
         found = [author for partitions in candidates for author in best_partition(*partitions, *setting)]
         return macro_f1(truth, found, range(1, 6))
 
     if not truth:
         return decisions
-    sharpness, late_bonus = max(product((2.0, 4.0, 8.0), (0.0, 0.25, 0.5)), key=author_f1)
+    # A few late authors sway one setting's F1, so each value is judged by its mean over the other's values.
+    f1 = np.array([[author_f1(sharpness, bonus) for bonus in _LATE_BONUSES] for sharpness in _SHARPNESSES])
+    sharpness, late_bonus = _SHARPNESSES[f1.mean(1).argmax()], _LATE_BONUSES[f1.mean(0).argmax()]
     return replace(decisions, sharpness=sharpness, late_bonus=late_bonus)
