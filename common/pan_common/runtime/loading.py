@@ -1,6 +1,7 @@
 """From a Keras model to its forward pass on a runtime."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,4 +30,7 @@ def load_forward(fingerprint: str, build: Callable[[], "keras.Model"], runtime: 
 
     # A network's graph may depend on any module of its own package or of this one.
     code = (build.__module__.partition(".")[0], "pan_common")
-    return compile_network(exports.cached(fingerprint, code, lambda: from_keras(build())))
+    export = exports.cached(fingerprint, code, lambda: from_keras(build()))
+    # Compiling takes longer than most documents do, and a run may never need this network.
+    compiled = cache(lambda: compile_network(export))
+    return lambda inputs: compiled()(inputs)

@@ -71,10 +71,12 @@ class Reader:
     ) -> list[Analysis]:
         task = self._if_learnt(task)
         vectors = self._encode([unit for units in documents for unit in units])
-        return [
-            (self._decode if len(units) <= WINDOW else self._decode_long)(units, vectors, max_authors, task)
-            for units in documents
-        ]
+        found = {}
+        # By size, since the runtime plans anew whenever the shape changes.
+        for index, units in sorted(enumerate(documents), key=lambda item: len(item[1])):
+            decode = self._decode if len(units) <= WINDOW else self._decode_long
+            found[index] = decode(units, vectors, max_authors, task)
+        return [found[index] for index in range(len(documents))]
 
     def similarity(self, units: Sequence[str], task: str | None) -> np.ndarray:
         """More units than a window holds are compared half a window against half a window."""
