@@ -16,7 +16,7 @@ from recipes import edited_recipe, load_recipe
 SHIPPED = [(networks, name) for networks in (VERIFY, STYLE) for name in shipped_recipes(networks.package)]
 every_recipe = pytest.mark.parametrize(("networks", "name"), SHIPPED, ids=lambda x: getattr(x, "package", x))
 # Saved recipes lack these.
-OPTIONAL = {"shortest_crop", "marks_case", "fine_tuning.fragments", "numbering", "members"}
+OPTIONAL = {"shortest_crop", "marks_case", "fine_tuning.fragments", "numbering", "members", "bfloat16"}
 RELEASED = PINNED / "format-1/verify/profile"
 
 
