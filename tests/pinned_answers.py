@@ -1,7 +1,7 @@
 """What a model answers on the examples, through the public API alone.
 
 After retraining a shipped model, pin its answers again: python tests/pinned_answers.py verify/best
-The answers of the folders in pinned/format-1 are never renewed: a release saved them.
+The answers of the folders in pinned/format-* are never renewed: a release saved them.
 """
 
 import json

@@ -6,13 +6,19 @@ import pytest
 
 from pinned_answers import ANSWERS, PINNED
 
-SHIPPED, FORMAT_1 = (json.loads((PINNED / f"{name}.json").read_text()) for name in ("shipped", "format-1"))
+SHIPPED = json.loads((PINNED / "shipped.json").read_text())
+KEPT = {root: json.loads(root.with_suffix(".json").read_text()) for root in sorted(PINNED.glob("format-*/"))}
 MODELS = [pytest.param(name, name.partition("/")[2], SHIPPED[name], id=name) for name in SHIPPED]
-MODELS += [pytest.param(n, PINNED / "format-1" / n, FORMAT_1[n], id=f"format-1/{n}") for n in FORMAT_1]
+MODELS += [
+    pytest.param(name, root / name, pins[name], id=f"{root.name}/{name}")
+    for root, pins in KEPT.items()
+    for name in pins
+]
 
 
 def test_every_shipped_model_and_every_kept_folder_is_pinned():
-    for pins, root in ((SHIPPED, PINNED.parents[1] / "models"), (FORMAT_1, PINNED / "format-1")):
+    assert [root.name for root in KEPT] == ["format-1", "format-2"]
+    for root, pins in {PINNED.parents[1] / "models": SHIPPED, **KEPT}.items():
         assert sorted(pins) == sorted(folder.relative_to(root).as_posix() for folder in root.glob("*/*/"))
 
 
