@@ -16,7 +16,7 @@ from benchmarks.intervals import print_row
 from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.documents.collection import read_collection
 from pan_common.documents.finding import Finder
-from pan_common.embedding.cosine_table import Embedded
+from pan_common.embedding.cosine_table import embedded_in_half_precision
 from pan_common.embedding.embedding import languages_of
 from pan_common.io.errors import PanError
 from pan_common.process import one_blas_thread
@@ -66,7 +66,7 @@ def time_grouping(works: Works, counts: list[int], model: str, folder: Path) -> 
         started = time.perf_counter()
         with Finder() as finder, one_blas_thread():
             read = read_collection(finder.files_of([own]), "utf-8", MOST_CHARACTERS).texts
-            Embedded.of(list(map(clean, read.values())), space)
+            embedded_in_half_precision(list(map(clean, read.values())), space)
         each = 1000 * (time.perf_counter() - started) / len(read)
         print_row(f"{len(read):,}", f"{seconds:.0f}", f"{gigabytes:.2f}", f"{each:.2f}")
 

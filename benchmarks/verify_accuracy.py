@@ -1,7 +1,9 @@
 """A verification model's figures on labelled pairs: python -m benchmarks.verify_accuracy --help"""
 
 import argparse
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +15,20 @@ from pan_verify.data.corpora import LabelledPair
 from pan_verify.data.discovery import labelled_pairs
 from pan_verify.evaluation.measures import auc, cllr, score
 
-RATES = "Unanswered", "Missed", "Wrongly same", "At 10:1"
+RATES = "Unanswered", "Missed", "Wrongly same", "At 10:1", "At 1:10"
+
+# What both texts of a pair may have in common that is no style. Nothing is fitted on them.
+FORMS: dict[str, Callable[[str], str]] = {
+    "plain": str,
+    "capitals": str.upper,
+    "lower-case": str.lower,
+    "title-case": str.title,
+    "tokenised": lambda text: " ".join(re.findall(r"\w+|[^\w\s]", text)),
+    "unpunctuated": lambda text: " ".join(re.findall(r"\w+", text)),
+    "long-s": lambda text: re.sub("s(?=[a-z])", "f", text),
+    "u-for-v": lambda text: text.replace("v", "u"),
+    "rn-for-m": lambda text: text.replace("m", "rn"),
+}
 
 
 def author_groups(pairs: Sequence[LabelledPair]) -> np.ndarray:
@@ -28,18 +43,22 @@ def reference_of(folder: Path, size: int) -> list[str] | None:
     )
 
 
-def report(verifier: Verifier, folder: Path, reference_size: int, length: int | None = None) -> list[float]:
+def report(
+    verifier: Verifier, folder: Path, reference_size: int, length: int | None, form: str
+) -> list[float]:
     """Prints a row, and gives its figures."""
     pairs = list(labelled_pairs(folder))
-    cut = (([text[:length] for text in pair.known], pair.questioned[:length]) for pair in pairs)
+    put = FORMS[form]
+    cut = (([put(text[:length]) for text in pair.known], put(pair.questioned[:length])) for pair in pairs)
     verdicts = verifier.predict(cut, reference_of(folder, reference_size))
     same = np.array([pair.same for pair in pairs])
     values, probabilities, lengths = np.array([(v.value, v.probability, v.length) for v in verdicts]).T
     figures = [score(same, values)["overall"], auc(same, values), cllr(same, probabilities)]
-    cases = values == 0.5, values[same] < 0.5, values[~same] > 0.5, values[~same] >= 10 / 11
+    wrong = values[same] < 0.5, values[~same] > 0.5
+    cases = values == 0.5, *wrong, values[~same] >= 10 / 11, values[same] <= 1 / 11
     rates = [float(case.mean()) for case in cases]
     print_row(
-        folder.name.removesuffix("-validation"),
+        folder.name.removesuffix("-validation") + ("" if form == "plain" else f", {form}"),
         f"{np.median(lengths):,.0f}",
         with_interval(lambda rows: score(same[rows], values[rows])["overall"], author_groups(pairs)),
         *figures[1:],
@@ -70,10 +89,12 @@ def main(argv: list[str] | None = None) -> None:
         metavar="N",
         help="use N texts of NAME-reference for NAME-validation",
     )
+    add("--forms", nargs="+", choices=FORMS, default=["plain"], help="put both texts in each of these")
     options = parser.parse_args(argv)
     verifier = Verifier.load(options.model)
     print_header()
-    print_mean([report(verifier, s, options.reference, n) for s in options.sets for n in options.lengths])
+    runs = product(options.sets, [options.reference], options.lengths, options.forms)
+    print_mean([report(verifier, *run) for run in runs])
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """What a model answers on the examples, through the public API alone.
 
 After retraining a shipped model, pin its answers again: python tests/pinned_answers.py verify/best
-The answers of the folders in pinned/format-* are never renewed: a release saved them.
+The answers of the folders in pinned/format-* are never renewed: a release saved them. Those of the two
+contrastive ones are by the scoring that they migrate to.
 """
 
 import json
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import pan_style
 import pan_verify
+from writers import new_pairs, strangers
 
 PINNED = Path(__file__).with_name("pinned")
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -21,10 +23,27 @@ def verifier_answers(model, runtime):
     pairs = [[text[:900] for text in json.loads(line)["pair"]] for line in lines[:4]]
     verifier = pan_verify.Verifier.load(model, runtime)
     habits = verifier.habits(*pairs[0], top=3)
-    return {
+    found = {
         "probabilities": [verdict.probability for verdict in verifier.predict(pairs)],
         "decisions": [habit.text for habit in habits],
     }
+    if verifier.takes_reference:
+        for language in ("en", "de", "el"):
+            probabilities, decisions = casework_answers(verifier, language)
+            found["probabilities"] += probabilities
+            found["decisions"] += decisions
+    return found
+
+
+def casework_answers(verifier, language):
+    """Of made-up writers: pairs alone and with a reference, an attribution and a grouping."""
+    (pairs, _), others = new_pairs(4, language), strangers(10, language)
+    verdicts = verifier.predict(pairs) + verifier.predict(pairs, others)
+    known, questioned = zip(*pairs, strict=True)
+    attributions = verifier.attribute(questioned[:2], dict(zip("abcd", known, strict=True)))
+    grouping = verifier.group([*known, *questioned, *others[:4]])
+    probabilities = [verdict.probability for verdict in verdicts] + [text.none for text in attributions]
+    return probabilities, [str([text.author for text in attributions]), str(grouping.groups)]
 
 
 def detector_answers(model, runtime):

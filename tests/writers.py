@@ -42,6 +42,16 @@ def strangers(count, language="en"):
     return [by(5000 + number, chance, language=language) for number in range(count)]
 
 
+def log_file(seed):
+    chance = random.Random(seed)
+    events = "accepted the connection from", "closed the connection to", "failed to read from the socket of"
+    return "\n".join(
+        f"2026-03-{chance.randint(1, 28):02} {chance.randrange(24):02}:{chance.randrange(60):02} INFO "
+        f"The server {chance.choice(events)} 10.0.{chance.randrange(256)}.{chance.randrange(256)}"
+        for _ in range(60)
+    )
+
+
 def write_texts(file, authors, language="en"):
     chance = random.Random(file.name)
     lines = [

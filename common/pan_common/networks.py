@@ -1,7 +1,7 @@
 """What a network provides, and how a system finds and loads the one that a recipe or a model names."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, Protocol, Self, TypeVar
 
@@ -16,15 +16,18 @@ Corpus = TypeVar("Corpus", contravariant=True)
 Model = TypeVar("Model", covariant=True)
 
 
-class Network(Protocol[Corpus, Model]):
-    """The names in the `__init__.py` of a network's folder. Each `Any` is its own recipe or examples.
-    Only `train`, and a `Model` that has no export to run, import Keras."""
+class Answering(Protocol[Model]):
+    """What it takes to open a network's folders. A `Model` imports Keras only if it has no export to run."""
 
     @property
     def Recipe(self) -> type[Recipe]: ...
 
     @property
     def Model(self) -> Callable[[Any, ModelFolder, Runtime], Model]: ...
+
+
+class Network(Answering[Model], Protocol[Corpus, Model]):
+    """The names in the `__init__.py` of a network's folder. Each `Any` is its own recipe or examples."""
 
     def choose_examples(self, recipe: Any, corpus: Corpus, /) -> Any:
         """Refuses data that cannot train the network, before anything slow has begun."""
@@ -47,11 +50,16 @@ class Registry(Generic[Corpus, Model]):
     networks: Mapping[str, Network[Corpus, Model]]
     """By the `network` of their recipes."""
 
+    retired: Mapping[str, Answering[Model]] = field(default_factory=dict)
+    migrate: Callable[[Mapping[str, Any], bool], Mapping[str, Any]] = lambda tables, already_trained: tables
+    """A released recipe in today's keys. One that is to be trained names no retired network."""
+
     def __getitem__(self, recipe: Recipe) -> Network[Corpus, Model]:
         return self.networks[recipe.network]
 
     def read_recipe(self, name_or_file: str | Path) -> RecipeFile:
-        text, tables = read_recipe_file(self.package, name_or_file)
+        text, written = read_recipe_file(self.package, name_or_file)
+        tables = dict(self.migrate(written, False))
         try:
             return RecipeFile(text, tables, self._parse(tables, already_trained=False))
         except ValueError as error:
@@ -70,19 +78,20 @@ class Registry(Generic[Corpus, Model]):
 
     def recipe_of(self, model: ModelFolder) -> Recipe:
         try:
-            return self._parse(model.recipe, already_trained=True)
+            return self._parse(self.migrate(model.recipe, True), already_trained=True)
         except ValueError as error:
             raise PanError(f"The model {model.path} is damaged, or from a later release. {error}.") from error
 
     def load(self, model: ModelFolder, runtime: Runtime) -> Model:
         recipe = self.recipe_of(model)
-        return self[recipe].Model(recipe, model, runtime)
+        return {**self.networks, **self.retired}[recipe.network].Model(recipe, model, runtime)
 
     def _parse(self, tables: Mapping[str, Any], already_trained: bool) -> Recipe:
         name = tables.get("network")
-        if not isinstance(name, str) or name not in self.networks:
+        known = {**self.networks, **self.retired}
+        if not isinstance(name, str) or name not in known:
             raise ValueError(f"`network` must be one of {', '.join(self.networks)}")
-        return parse_recipe(self.networks[name].Recipe, tables, already_trained)
+        return parse_recipe(known[name].Recipe, tables, already_trained)
 
 
 def _setting(table: object, key: str) -> object:

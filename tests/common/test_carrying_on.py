@@ -76,7 +76,7 @@ def test_an_embedding_keeps_its_habits_and_tunes_on_from_its_gains(tmp_path):
         )
         for number, (code, size) in enumerate([("en", 10), ("de", 8)])
     ]
-    settings = EmbeddingSettings(500, 4, 4, 4, 3, 4, 2e-5, 40.0)
+    settings = EmbeddingSettings(500, 4, 4, 3, 4, 2e-5, 40.0)
     weights = train_embedding(Counted.of(corpora, settings, start), settings, 0, tmp_path / "checkpoint")
     for code, embedding in languages_of(weights).items():
         old, new = languages_of(start)[code].space, embedding.space

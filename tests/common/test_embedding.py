@@ -10,8 +10,10 @@ from pan_common.embedding.authors import Author, Corpus, Sampler, count_habits
 from pan_common.embedding.embedding import languages_of, packed
 from pan_common.embedding.kinds import nearest
 from pan_common.embedding.kinds_fitting import fit_kinds
-from pan_common.embedding.rates import LONGEST_PASSAGE, Passage, Rates, split_evenly, unit_length
+from pan_common.embedding.rates import LONGEST_PASSAGE, Passage, Rates, unit_length
 from pan_common.embedding.space_fitting import fit_space
+from pan_common.embedding.tally import Tally
+from pan_common.embedding.vectors import Embedded
 from pan_common.text.language import language_name, language_of
 from writers import by
 
@@ -34,7 +36,8 @@ def fitted():
 
 
 def rates_of(space, source):
-    return Rates.of([space.passages(a.works[0])[0] for a in source.authors], len(space.vocabulary))
+    texts = [author.works[0] for author in source.authors]
+    return Rates.of([Passage(space.vocabulary.uses(t), len(t)) for t in texts], len(space.vocabulary))
 
 
 @pytest.mark.parametrize("language", [0, 1], ids=["principal", "other"])
@@ -83,9 +86,11 @@ def test_new_authors_of_a_kind_are_familiar_and_a_new_kind_is_not(fitted):
 
 def test_a_long_text_is_the_mean_of_its_passages(fitted):
     space = fitted[0]
-    passages = space.passages(by(1, random.Random(0), words=10_000))
-    whole, parts = space.embed([passages]), space.embed([[passage] for passage in passages])
-    assert len(passages) == 3 and whole.vectors[0] == pytest.approx(parts.vectors.mean(0), abs=1e-6)
+    text = space.vocabulary.tally(by(1, random.Random(0), words=10_000))
+    whole, parts = Embedded.of([text], space), Embedded.of(text.passages(), space)
+    assert len(parts) == 3 and whole.vectors[0] == pytest.approx(parts.vectors.mean(0), abs=1e-6)
+    assert whole.measures[0, :2] == pytest.approx(parts.measures[:, :2].mean(0), abs=1e-5)
+    assert parts.measures[:, 2] == pytest.approx(0, abs=1e-5) and whole.measures[0, 2] < -0.01
 
 
 def test_a_narrower_vocabulary_counts_the_same_through_the_wider(fitted):
@@ -108,17 +113,18 @@ def test_an_authors_two_passages_share_no_work(lengths, wanted, seed):
 @seeded
 @given(st.integers(0, 5000), st.integers(200, LONGEST_PASSAGE))
 def test_halves_divide_a_passage_evenly(uses, length):
-    first, second = Passage(np.arange(uses), length).halves()
-    assert sorted([*first.uses, *second.uses]) == list(range(uses))
-    assert abs(len(first.uses) - len(second.uses)) <= 1
+    halves = Tally([np.arange(uses)], [], length).halves()
+    first, second = (half.columns[0] for half in halves)
+    assert sorted([*first, *second]) == list(range(uses))
+    assert abs(halves[0].length - halves[1].length) <= 4 and abs(len(first) - len(second)) <= 4 + uses / 50
 
 
 @seeded
 @given(st.integers(1, 5 * LONGEST_PASSAGE))
 def test_a_long_texts_parts_are_equal_and_cover_it(length):
-    text = ("abcdefg" * length)[:length]
-    sizes = [len(part) for part in split_evenly(text)]
-    assert "".join(split_evenly(text)) == text
+    parts = [part.columns[0] for part in Tally([np.arange(length)], [], length).passages()]
+    sizes = [len(part) for part in parts]
+    assert np.array_equal(np.concatenate(parts), np.arange(length))
     assert max(sizes) <= min(LONGEST_PASSAGE, min(sizes) + 1)
 
 

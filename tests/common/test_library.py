@@ -15,6 +15,7 @@ import pytest
 import pan_style
 import pan_verify
 from essays import essay
+from pan_common.io.errors import PanError, UsageError
 from pinned_answers import PINNED
 
 WALKING, BREAD = essay("formal-walking"), essay("chatty-bread")
@@ -23,8 +24,6 @@ PROBLEMS = {pan_verify.Verifier: [(WALKING, BREAD)], pan_style.Detector: [WALKIN
 
 @pytest.mark.parametrize("package", [pan_verify, pan_style])
 def test_the_exceptions_are_exported_and_the_types_declared(package):
-    from pan_common.errors import PanError, UsageError
-
     assert (package.PanError, package.UsageError) == (PanError, UsageError)
     model = package.Verifier if package is pan_verify else package.Detector
     with pytest.raises(package.UsageError, match="neither a folder"):

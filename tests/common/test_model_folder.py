@@ -42,7 +42,7 @@ def edit_config(folder, change):
         (lambda f: (f / "config.json").write_text("{"), "damaged"),
         (lambda f: edit_config(f, lambda c: c.pop("recipe")), "damaged: config.json lacks 'recipe'"),
         (lambda f: edit_config(f, lambda c: c["recipe"].update(seed=1)), "damaged: the recipe"),
-        (lambda f: edit_config(f, lambda c: c.update(format_version=3)), "format 3, newer"),
+        (lambda f: edit_config(f, lambda c: c.update(format_version=4)), "format 4, newer"),
     ],
 )
 def test_a_damaged_or_newer_folder_says_so(tmp_path, damage, message):

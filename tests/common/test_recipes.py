@@ -17,6 +17,7 @@ SHIPPED = [(networks, name) for networks in (VERIFY, STYLE) for name in shipped_
 every_recipe = pytest.mark.parametrize(("networks", "name"), SHIPPED, ids=lambda x: getattr(x, "package", x))
 # Saved recipes lack these.
 OPTIONAL = {"shortest_crop", "marks_case", "fine_tuning.fragments", "numbering", "members", "bfloat16"}
+OPTIONAL |= {"unseen", "author_axes"}
 RELEASED = PINNED / "format-1/verify/profile"
 
 
@@ -73,26 +74,13 @@ def test_any_misspelt_or_missing_key_is_named(networks, name, tmp_path):
         ("pan_verify", "peng21", {"layers": "[0]"}, r">= 1 for `encoder.layers\[0\]`"),
         ("pan_verify", "peng21", {"layers": "[]"}, "length >= 1 for `encoder.layers`"),
         ("pan_verify", "fast", {"folds": 1}, ">= 2 for `trials.folds`"),
-        ("pan_verify", "fast", {"batch_size": 0}, ">= 1 for `head.batch_size`"),
-        ("pan_verify", RELEASED / "recipe.toml", {"lenses": "[2, -1]"}, "`stylometry.wccn_regularisation"),
-        (
-            "pan_verify",
-            RELEASED / "recipe.toml",
-            {"cohort": "9\nwccn_regularisation = [1]"},
-            "`stylometry.lenses` is the former name",
-        ),
+        ("pan_verify", "peng21", {"batch_size": 0}, ">= 1 for `fine_tuning.batch_size`"),
+        ("pan_verify", RELEASED / "recipe.toml", {"habits": '"many"'}, "`embedding.habits`"),
     ],
 )
 def test_a_setting_that_cannot_train_is_named(package, name, settings, message, tmp_path):
     with pytest.raises(UsageError, match=message):
         load_recipe(package, edited_recipe(package, name, tmp_path, **settings))
-
-
-def test_bert_needs_its_encoder(tmp_path):
-    text, _ = read_recipe_file("pan_verify", RELEASED / "recipe.toml")
-    (tmp_path / "mine.toml").write_text(text[: text.index("[encoder]")] + text[text.index("[data]") :])
-    with pytest.raises(UsageError, match="`encoder` and `bert` need each other"):
-        VERIFY.read_recipe(tmp_path / "mine.toml")
 
 
 def test_a_recipe_saved_on_windows_is_the_same_recipe(tmp_path):
@@ -106,17 +94,29 @@ def test_a_recipe_is_frozen():
         load_recipe("pan_style", "best").layers.width = 1
 
 
-def test_the_keys_of_a_released_recipe_are_accepted():
-    assert "lenses = [2.0, 30.0]" in (RELEASED / "recipe.toml").read_text()
-    stylometry = load_recipe("pan_verify", RELEASED / "recipe.toml").stylometry
-    assert (stylometry.wccn_regularisation, stylometry.wccn_rank) == ((2.0, 30.0), 6)
+def test_a_profile_recipe_becomes_todays_network_with_its_own_sizes(tmp_path, caplog):
+    renamed = tmp_path / "renamed.toml"
+    renamed.write_text((RELEASED / "recipe.toml").read_text().replace("topic_axes", "wccn_rank"))
+    for file in (RELEASED / "recipe.toml", renamed):
+        recipe = load_recipe("pan_verify", file)
+        assert (recipe.network, recipe.embedding.habits, recipe.embedding.whitened_rank) == (
+            "contrastive",
+            480,
+            6,
+        )
+    assert "training contrastive in its place" in caplog.text
+
+
+def test_a_recipe_with_learnt_heads_keeps_all_its_other_settings():
+    recipe = load_recipe("pan_verify", PINNED / "format-2/verify/contrastive/recipe.toml")
+    assert (recipe.embedding.habits, recipe.embedding.steps, recipe.trials.per_corpus) == (600, 12, 3)
+    assert recipe.kinds["lists"] == "e-mail to mailing lists"
 
 
 def test_a_model_that_a_release_trained_with_a_value_now_refused_still_opens():
     model = ModelFolder.open("pan_verify", RELEASED)
     lax = {"bert": model.recipe["bert"] | {"fragments": 0}, "data": model.recipe["data"] | {"hard_share": 25}}
-    recipe = VERIFY.recipe_of(replace(model, recipe=model.recipe | lax))
-    assert (recipe.bert.fragments, recipe.data.hard_share) == (1, 1)
+    assert VERIFY.recipe_of(replace(model, recipe=model.recipe | lax)).fragments == 1
 
 
 def test_a_shipped_name_that_hides_a_file_says_which_was_taken(tmp_path, monkeypatch, caplog):

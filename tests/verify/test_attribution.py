@@ -3,27 +3,21 @@
 import pickle
 import random
 
-import numpy as np
 import pytest
 
 from essays import EXAMPLES
-from pan_common.artifacts.weights import arrays_of
-from pan_common.runtime.keras_backend import keras
 from pan_verify import LimitError, UsageError
 from pan_verify.casework.exhibits import Exhibits
-from pan_verify.collection_results import PRIOR_OF_NONE
-from pan_verify.networks.contrastive.collections.network import build_head
-from pan_verify.networks.contrastive.collections.scoring import MEASURES, Head, Measures
-from pan_verify.verifier import load_for_collections
+from pan_verify.verifier import Verifier
 from pinned_answers import PINNED
-from writers import by, strangers
+from writers import by, log_file, strangers
 
 CASE = EXAMPLES.parent / "attribution"
 
 
 @pytest.fixture(scope="module")
 def verifier():
-    return load_for_collections("fast")
+    return Verifier.load("fast")
 
 
 def texts_in(folder):
@@ -53,7 +47,7 @@ def figures(attribution):
 def test_the_readmes_case_names_one_voice_and_no_outsider(verifier, voices):
     camping, harbour = verifier.attribute(texts_in(CASE / "questioned"), voices, habits=8)
     assert (camping.name, camping.author, harbour.author) == ("camping.txt", "chatty", None)
-    assert harbour.none > PRIOR_OF_NONE
+    assert harbour.none > 0.5
     assert (camping.self_test.first_choices_right, len(camping.self_test.texts)) == (6, 6)
     assert len(camping.habits) == 8 and sum(habit.weight for habit in camping.habits) > 0
     assert not {"tent", "camping", "bread"} & {habit.text for habit in camping.habits}
@@ -88,6 +82,27 @@ def test_the_most_prolific_candidate_does_not_win_for_that(verifier):
     outsiders = verifier.attribute(strangers(30), known)
     assert first_choices(outsiders).count("w0") <= alike + 1
     assert sum(text.author is not None for text in outsiders) <= 4
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_nor_among_two_or_three(verifier, count):
+    known, _ = writers(count, works=1)
+    chance, alike = random.Random(1), first_choices(verifier.attribute(strangers(30), known)).count("w0")
+    known["w0"] = [by(0, chance) for _ in range(60)]
+    assert first_choices(verifier.attribute(strangers(30), known)).count("w0") <= alike + 5
+
+
+def test_a_log_file_is_neither_attributed_nor_learnt_from(verifier, voices):
+    camping = texts_in(CASE / "questioned")["camping.txt"]
+    (plain,) = verifier.attribute([camping], voices)
+    log, found = verifier.attribute(
+        [log_file(1), camping], voices | {"formal": voices["formal"] | {"x.log": log_file(2)}}
+    )
+    assert (log.judged, log.author, list(log.limits)) == (False, None, ["not_prose"])
+    assert (
+        figures(found) == pytest.approx(figures(plain), abs=1e-4)
+        and "x.log" in found.limits["known_not_prose"]
+    )
 
 
 def test_a_copy_is_named_and_earns_no_name(verifier, voices):
@@ -164,14 +179,4 @@ def test_wrong_arguments_are_refused(verifier, texts, candidates, error, cause):
 
 def test_a_model_without_an_embedding_says_which_can(voices):
     with pytest.raises(UsageError, match="best and fast can"):
-        load_for_collections(PINNED / "format-1/verify/profile").attribute(["x"], voices)
-
-
-def test_numpy_runs_a_head_as_keras_does():
-    chance = np.random.default_rng(0)
-    inputs = {name: chance.normal(size=(7, 3, 5)).astype(np.float32) for name in MEASURES}
-    head = build_head("any", inputs, 6)
-    head.set_weights([chance.normal(size=weight.shape) for weight in head.weights])
-    weights = arrays_of(head) | {"any_range": np.array([[-9] * 5, [9] * 5], np.float32)}
-    expected = keras.ops.convert_to_numpy(head(inputs))
-    assert Head(weights, "any").log_ratios(Measures(**inputs)) == pytest.approx(expected, abs=1e-4)
+        Verifier.load(PINNED / "format-1/verify/profile").attribute(["x"], voices)

@@ -11,6 +11,7 @@ from pan_verify.casework.overlap import without_shared
 from pan_verify.cli import main
 from pan_verify.reports.comparison import Rate, error_rates, marked
 from pan_verify.results import Habit, HeldOutScores, Verdict
+from writers import log_file
 
 WALKING, LETTERS, BREAD = (
     EXAMPLES / f"{name}.txt" for name in ("formal-walking", "formal-letters", "chatty-bread")
@@ -63,6 +64,20 @@ def test_cannot_tell_and_gives_no_figure(compare, tmp_path, text, limit):
     printed = compare(WALKING, questioned, "--report", tmp_path / "r.html")
     for shown in (printed, (tmp_path / "r.html").read_text(encoding="utf-8")):
         assert "Cannot tell" in shown and "not proof" in shown and "Likelihood ratio" not in shown
+
+
+def test_two_log_files_are_no_prose(compare, tmp_path):
+    answer = compare(*(write(tmp_path / f"{n}.txt", log_file(n)) for n in range(2)), "--json")
+    assert (answer["same_author"], answer["likelihood_ratio"]) == (None, None)
+    assert "running text" in answer["limits"]["not_prose"]
+
+
+def test_where_the_tests_disagree_it_cannot_tell_and_says_what_would_help(compare, tmp_path):
+    """Capitals make any two texts alike."""
+    names = "formal-walking", "chatty-bread"
+    answer = compare(*(write(tmp_path / f"{n}.txt", *map(str.upper, essay(n))) for n in names), "--json")
+    assert (answer["same_author"], answer["likelihood_ratio"]) == (None, 1)
+    assert "--reference" in answer["limits"]["alike_but_distant"] and "inconclusive" not in answer["limits"]
 
 
 def test_a_copy_is_no_evidence_of_authorship(compare):

@@ -10,16 +10,16 @@ from scipy.special import expit
 from benchmarks.collection_accuracy import bcubed
 from pan_common.embedding import cosine_table
 from pan_common.embedding.embedding import languages_of
-from pan_common.embedding.vectors import Vectors
+from pan_common.embedding.vectors import Embedded
 from pan_verify import LimitError, UsageError
 from pan_verify.casework.clustering import prior_log_odds
-from pan_verify.verifier import load_for_collections
-from writers import by, strangers
+from pan_verify.verifier import Verifier
+from writers import by, log_file, strangers
 
 
 @pytest.fixture(scope="module")
 def verifier():
-    return load_for_collections("fast")
+    return Verifier.load("fast")
 
 
 def folder(writers, each=3, language="en"):
@@ -81,6 +81,17 @@ def test_a_shared_footer_joins_no_strangers(verifier):
     assert all(len(group) == 1 for group in found.groups) and "shared_passages" in found.limits
 
 
+def test_log_files_stand_alone(verifier):
+    found = verifier.group(folder(3) | {"a.log": log_file(1), "b.log": log_file(2)})
+    assert ["a.log"] in found.named_groups and "a.log, b.log" in found.limits["not_prose"]
+
+
+def test_two_texts_get_the_ratio_of_compare(verifier):
+    pair = list(folder(1, each=2).values())
+    expected = np.log(verifier.predict([pair])[0].likelihood_ratio)
+    assert verifier.group(pair).log_likelihood_ratios[0, 1] == pytest.approx(expected, abs=0.02)
+
+
 @pytest.mark.parametrize("count", [0, 1])
 def test_no_pair_is_no_error(verifier, count):
     found = verifier.group(strangers(count))
@@ -112,10 +123,10 @@ def test_the_share_of_one_writers_pairs_is_recovered_from_true_ratios(share):
 
 
 def test_tables_made_in_tiles_hold_the_plain_cosines(verifier, monkeypatch):
-    monkeypatch.setattr(cosine_table, "_ROWS_AT_ONCE", 1)
+    monkeypatch.setattr(cosine_table, "_ROWS_AT_ONCE", 5)
     space, texts = languages_of(verifier._saved.weights)["en"].space, strangers(11)
     texts.append(" ".join(texts * 2))  # of several passages
-    vectors = Vectors.of_texts([space.vocabulary.tally(text).passages() for text in texts], space)
-    tables = np.stack(cosine_table.Embedded.of(texts, space).into_tables(), -1)
-    assert tables == pytest.approx(vectors.cosines(vectors), abs=1e-3)
-    assert vectors.styles[:, 0] == pytest.approx(space.embed([space.passages(texts[0])]).vectors[0], abs=1e-5)
+    embedded = Embedded.of(list(map(space.vocabulary.tally, texts)), space)
+    table, measures = cosine_table.cosine_table(texts, space)
+    assert table == pytest.approx(embedded.cosines(embedded), abs=1e-3)
+    assert measures == pytest.approx(embedded.measures, abs=1e-5)

@@ -11,10 +11,7 @@ from browser import opened
 from essays import essay, save_docx
 from pan_verify import UsageError, Verifier
 from pan_verify.cli import main
-from pan_verify.evaluation.calibration_fitting import surest_unfamiliar
 from pan_verify.evaluation.measures import auc
-from pan_verify.networks.calibration import HeldOut
-from pan_verify.networks.evidence import Basis
 from pinned_answers import PINNED
 from run_inputs import flags, write_pairs
 from writers import by, new_pairs, strangers, write_folder
@@ -47,8 +44,8 @@ def ratios(verdicts):
 
 def test_an_unfamiliar_kind_is_named_and_never_gets_more_than_the_trials_support(verifier, compare):
     verdicts = verifier.predict(PAIRS)
-    assert all(verdict.limits == ("unfamiliar",) for verdict in verdicts)
-    assert np.abs(np.log(ratios(verdicts))).max() < math.log(15)
+    assert all("unfamiliar" in verdict.limits for verdict in verdicts)
+    assert np.abs(np.log(ratios(verdicts))).max() < math.log(10)
     assert "--reference" in compare(PAIRS[0])["limits"]["unfamiliar"]
 
 
@@ -171,23 +168,13 @@ def test_two_languages_get_no_answer_even_with_a_reference(verifier):
 
 
 def test_the_report_says_where_its_error_rates_come_from(verifier, compare, tmp_path):
-    kind = compare(PAIRS[0], "--report", tmp_path / "alone.html")["kind"]
+    compare(PAIRS[0], "--report", tmp_path / "alone.html")
     alone = (tmp_path / "alone.html").read_text(encoding="utf-8")
-    assert f"Measured error rates, on {kind}" in alone and "had not learnt its kind" in alone
+    assert "no error rates to quote" in alone and "Measured error rates" not in alone
     compare(
         PAIRS[0], "--reference", write_folder(tmp_path / "r", REFERENCE), "--report", tmp_path / "with.html"
     )
     with opened(tmp_path / "with.html") as page:
         text = " ".join(page.inner_text("main").split())
         assert "Measured on your reference" in text and "of 60" in text and "12 reference texts" in text
-
-
-def test_the_hold_is_what_the_worst_kind_supports():
-    def kinds(count, misleading=0):
-        same = np.tile([True, False], 100 * count)
-        log_odds = np.where(same, 5.0, -5.0)
-        log_odds[1 : 2 * misleading : 2] = 5  # all in the first kind
-        bases = np.full(len(same), Basis.UNFAMILIAR_KIND)
-        return math.exp(surest_unfamiliar(HeldOut(log_odds, same, same, bases, np.arange(len(same)) // 200)))
-
-    assert [kinds(20), kinds(20, 15), kinds(20, 60), kinds(5), kinds(0)] == pytest.approx([20, 6, 3, 5, 3])
+        assert "Measured error rates" not in text

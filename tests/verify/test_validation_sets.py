@@ -1,27 +1,49 @@
 """The shipped models on real texts, where the corpora are at hand. docs/results.md has all the figures."""
 
+import json
 import tarfile
 
 import numpy as np
 import pytest
 
-from benchmarks.verify_accuracy import reference_of
+from benchmarks import solved_cases
+from benchmarks.verify_accuracy import FORMS, reference_of
 from pan_verify import Verifier
+from pan_verify.cli import main
 from pan_verify.data.discovery import labelled_pairs
 from pan_verify.evaluation.measures import score
 
-SETS = {"genres": "lists", "languages": "pl"}
+SETS = {
+    "genres": ("lists-validation", "lists-reference"),
+    "verify-corpora": ("fiction-validation",),
+    "languages": ("pl-validation",),
+    "world": ("en-essays-validation", "de-parliament-validation"),
+    "cases": ("federalist", "british"),
+}
 
 
 @pytest.fixture(scope="module")
 def corpora(shared, tmp_path_factory):
     folder = tmp_path_factory.mktemp("corpora")
-    for archive, name in SETS.items():
+    for archive, names in SETS.items():
         with tarfile.open(shared / "data" / f"{archive}.tar.xz", "r|xz") as members:
             for member in members:
-                if member.name.startswith((f"{archive}/{name}-validation/", f"{archive}/{name}-reference/")):
+                if member.name.partition("/")[2].startswith(tuple(f"{name}/" for name in names)):
                     members.extract(member, folder, filter="data")
     return folder
+
+
+@pytest.fixture(scope="module")
+def best():
+    return Verifier.load("best")
+
+
+def pairs_of(folder, same):
+    return [("\n".join(p.known), p.questioned) for p in labelled_pairs(folder) if p.same == same]
+
+
+def ratios(verifier, pairs):
+    return np.array([verdict.likelihood_ratio for verdict in verifier.predict(pairs)])
 
 
 @pytest.mark.parametrize(
@@ -43,3 +65,44 @@ def test_strangers_are_seldom_accused(corpora, model, name, reference, kind, flo
     assert score(same, values)["overall"] > floor
     assert np.mean(values[~same] >= 10 / 11) < 0.05
     assert np.mean([verdict.kind == kind for verdict in verdicts]) > 0.9
+
+
+@pytest.mark.parametrize("form", ["capitals", "lower-case", "tokenised", "long-s"])
+def test_a_shared_form_does_not_make_strangers_one_author(corpora, best, form):
+    pairs = pairs_of(corpora / "verify/fiction-validation", same=False)[:60]
+    assert np.mean(ratios(best, [tuple(map(FORMS[form], pair)) for pair in pairs]) >= 10) <= 0.05
+
+
+def test_nor_does_a_narrow_kind_of_text(corpora, best):
+    assert (
+        np.mean(ratios(best, pairs_of(corpora / "world/de-parliament-validation", same=False)) >= 10) <= 0.03
+    )
+
+
+def test_students_are_seldom_denied_their_essays_on_other_subjects(corpora, best):
+    found = ratios(best, pairs_of(corpora / "world/en-essays-validation", same=True))
+    assert np.mean(found <= 1 / 2) < 0.25 and np.mean(found <= 1 / 10) <= 0.03
+
+
+@pytest.mark.parametrize("hamiltons", [5, 20, 51])
+def test_madison_wrote_the_disputed_papers_however_many_hamilton_has(corpora, best, hamiltons):
+    texts, first, _, misnamed, _ = solved_cases.figures(best, corpora / "cases/federalist", hamiltons)
+    assert (texts, misnamed) == (12, 0) and first >= 11
+
+
+def test_the_british_novels_go_to_their_authors(corpora, best):
+    texts, first, named, _, _ = solved_cases.figures(best, corpora / "cases/british")
+    assert texts == first == 9 and named >= 6
+
+
+def test_a_report_on_a_familiar_kind_quotes_that_kinds_error_rates(corpora, best, tmp_path, capsys):
+    pairs = pairs_of(corpora / "genres/lists-validation", same=True)[:10]
+    pair = next(pair for pair, verdict in zip(pairs, best.predict(pairs), strict=True) if not verdict.limits)
+    for name, text in zip("ab", pair, strict=True):
+        (tmp_path / f"{name}.txt").write_text(text, encoding="utf-8")
+    assert (
+        main(["compare", tmp_path / "a.txt", tmp_path / "b.txt", "--json", "--report", tmp_path / "r.html"])
+        == 0
+    )
+    kind = json.loads(capsys.readouterr().out)["kind"]
+    assert f"Measured error rates, on {kind}" in (tmp_path / "r.html").read_text(encoding="utf-8")

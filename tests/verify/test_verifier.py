@@ -4,7 +4,6 @@ import random
 import re
 import textwrap
 import unicodedata
-from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
@@ -13,11 +12,11 @@ import pytest
 from scipy.special import logit
 
 from essays import essay
-from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.io.errors import UsageError
 from pan_common.text.ngrams import TOKEN
 from pan_common.text.typography import uniform
 from pan_verify import Verifier
+from pan_verify.estimator import StyleEmbedder
 from pan_verify.reports.comparison import occurrences
 from pan_verify.results import Habit
 
@@ -87,11 +86,8 @@ def test_odd_texts_get_a_probability(verifier):
 
 @pytest.mark.parametrize("text", [LETTERS, BREAD], ids=["one voice", "two voices"])
 def test_removing_the_top_habits_moves_the_score_their_way_beyond_chance(verifier, text):
-    """Without the hold on unfamiliar texts, which a mangled text may be, and which would hide the score."""
-    saved = ModelFolder.open("pan_verify", verifier.folder)
-    verifier = Verifier(
-        replace(saved, weights=saved.weights | {"surest_unfamiliar": np.array(np.inf)}), "auto"
-    )
+    """A habit's weight is its share of the cosine, so that is the score."""
+    embedder = StyleEmbedder(verifier.folder).fit([WALKING])
     habits = [h for h in verifier.habits(WALKING, text, top=5000) if h.rates[1]]
 
     def score_without(ranked):
@@ -105,7 +101,7 @@ def test_removing_the_top_habits_moves_the_score_their_way_beyond_chance(verifie
                 if spare < 20:
                     break
         left = [word[0] for word in left]
-        return logit(probabilities(verifier, [(WALKING, " ".join(left))])[0])
+        return np.dot(*embedder.transform([WALKING, " ".join(left)]))
 
     # Chance draws from all of the text's words: those that are shown are a few, and all of them matter.
     chance = random.Random(0)

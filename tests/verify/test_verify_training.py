@@ -91,11 +91,12 @@ def test_training_never_replaces_a_model(toy_verifier, verify_corpus):
 
 def test_our_recipe_learns_new_authors_in_the_languages_of_its_data(tmp_path):
     """From pairs as PAN has them, author-labelled lines, and folders of documents."""
-    small = {"habits": 600, "whitened_rank": 8, "tuned_rank": 4, "author_axes": 6, "authors_per_step": 8}
-    recipe = edited_recipe("pan_verify", "best", tmp_path, steps=12, folds=2, per_corpus=3, pools=3, **small)
+    small = {"habits": 600, "whitened_rank": 8, "tuned_rank": 4, "authors_per_step": 8}
+    recipe = edited_recipe("pan_verify", "best", tmp_path, steps=12, folds=2, per_corpus=3, **small)
     pairs, same = new_pairs(100)
     data = [
         write_labelled(tmp_path / "pairs", pairs[40:], same[40:]),
+        write_texts(tmp_path / "en-drama-train.jsonl", 10),  # which the recipe keeps from the embedding
         write_texts(tmp_path / "essays-train.jsonl", 20),
         write_author_folders(tmp_path / "Briefe", 16, language="de", encoding="cp1252"),
     ]
@@ -104,6 +105,7 @@ def test_our_recipe_learns_new_authors_in_the_languages_of_its_data(tmp_path):
     assert not (tmp_path / "model" / ".training").exists()
     verifier = Verifier.load(tmp_path / "model")
     assert verifier.languages == ("de", "en")
+    assert json.loads((tmp_path / "model/config.json").read_text())["format_version"] == 3
     for language, kinds in (("en", {"pairs", "essays"}), ("de", {"Briefe"})):
         for reference in (None, strangers(10, language)):
             verdicts = verifier.predict(new_pairs(40, language)[0], reference)
@@ -120,6 +122,7 @@ def test_our_recipe_learns_new_authors_in_the_languages_of_its_data(tmp_path):
 def test_a_recipe_of_the_first_release_trains_and_its_model_answers_in_its_language(tmp_path, tiny_encoder):
     data = write_texts(tmp_path / "texts.jsonl", 40, "de")
     train(PINNED / "format-1/verify/profile/recipe.toml", [data], tmp_path / "model", tiny_encoder)
+    assert Verifier.load(tmp_path / "model").takes_reference
     pairs, same = new_pairs(40, "de")
     *german, english = Verifier.load(tmp_path / "model").predict(pairs + new_pairs(1)[0])
     assert auc(same, [verdict.probability for verdict in german]) > 0.85
@@ -136,8 +139,15 @@ def test_calibrate_takes_a_folder_for_each_author_and_lifts_the_hold_on_their_ki
     assert cllr(same, [v.probability for v in verdicts]) < cllr(same, probabilities("fast", pairs)) - 0.1
     scores = mine.held_out_scores(verdicts[0].length, verdicts[0])
     assert (len(scores.same), len(scores.different), scores.kind) == (36, 36, None)
-    ours, theirs = (verifier.predict(pairs[:1], strangers(10))[0] for verifier in (mine, shipped))
-    assert ours.probability == theirs.probability
+    assert scores.alike
+    ours, theirs = ([v.probability for v in own.predict(pairs, strangers(10))] for own in (mine, shipped))
+    assert ours != pytest.approx(theirs, abs=0.01) and cllr(same, ours) < 0.5
+
+
+def test_calibrate_says_when_it_cannot_draw_a_reference(tmp_path, capsys):
+    data = write_author_folders(tmp_path / "few", 4, works=4)
+    assert main(["calibrate", "-i", data, "-o", tmp_path / "mine", "--model", "fast"]) == 0
+    assert "too few writers to draw a reference from" in capsys.readouterr().err
 
 
 def test_calibrate_saves_a_model_that_fits_the_users_pairs(tmp_path):

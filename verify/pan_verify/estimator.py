@@ -16,13 +16,13 @@ from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.embedding.embedding import languages_of
 from pan_common.embedding.rates import SHORTEST_PASSAGE, unit_length
 from pan_common.embedding.space import PARTS
-from pan_common.embedding.vectors import Vectors, in_batches
+from pan_common.embedding.space_fitting import space_of_collection
+from pan_common.embedding.vectors import Embedded, in_batches
 from pan_common.io.arguments import items_of
 from pan_common.io.errors import UsageError
 from pan_common.text.language import language_name, language_of
 from pan_verify.casework.arguments import checked
 from pan_verify.data.cleaning import clean
-from pan_verify.networks.contrastive.collections.spaces import own_space
 from pan_verify.results import NO_ANSWER
 from pan_verify.verifier import Verifier
 
@@ -74,9 +74,8 @@ class VerifierClassifier(ClassifierMixin, BaseEstimator):
     def _scores(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
         verdicts = self.verifier_.predict(np.asarray(X, dtype=object) if hasattr(X, "__array__") else X)
         probabilities = np.clip([verdict.probability for verdict in verdicts], 1e-9, 1 - 1e-9)
-        return logit(probabilities), np.array(
-            [verdict.probability != NO_ANSWER for verdict in verdicts], dtype=bool
-        )
+        judged = [verdict.judged or verdict.probability != NO_ANSWER for verdict in verdicts]
+        return logit(probabilities), np.array(judged, dtype=bool)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -111,7 +110,7 @@ class StyleEmbedder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             )
         own = [text for text, code in zip(texts, languages, strict=True) if code == language]
         self.language_ = language
-        self.space_ = embeddings[language].space if language in embeddings else own_space(own)
+        self.space_ = embeddings[language].space if language in embeddings else space_of_collection(own)
         self._n_features_out = len(PARTS) * len(self.space_.vocabulary)
         return self
 
@@ -121,9 +120,8 @@ class StyleEmbedder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         found = np.zeros((len(texts), self._n_features_out), np.float32)
         rows = (row for row, text in zip(found, texts, strict=True) if text)
         for batch in in_batches([text for text in texts if text]):
-            styles = Vectors.of_texts([tally(text).passages() for text in batch], self.space_).styles
-            for vector in styles.transpose(1, 0, 2):
-                next(rows)[:] = unit_length(vector.ravel())
+            for vector in Embedded.of(list(map(tally, batch)), self.space_).vectors:
+                next(rows)[:] = unit_length(vector)
         return found
 
     def __sklearn_tags__(self) -> Tags:

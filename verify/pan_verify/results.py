@@ -14,7 +14,12 @@ class Limit(StrEnum):
     UNKNOWN_LANGUAGE = "unknown_language"
     """English, for a model of other languages."""
 
+    NOT_PROSE = "not_prose"
     UNFAMILIAR = "unfamiliar"
+    ALIKE_BUT_DISTANT = "alike_but_distant"
+    NEAR_BUT_UNALIKE = "near_but_unalike"
+    """In these two the cosine and the distance disagree."""
+
     REFERENCE_NGRAMS = "reference_ngrams"
     REFERENCE_COPY = "reference_copy"
     REFERENCE_TOO_SMALL = "reference_too_small"
@@ -53,11 +58,14 @@ class Verdict:
     reference_copies: tuple[str, ...] = ()
     """The reference's texts that were left out as copies of either side."""
 
+    familiar: bool = True
+    """Whether the texts are like `kind`, or else the model was calibrated for them."""
+
     @property
     def judged(self) -> bool:
-        """False where the figures mean nothing, for the texts' length or their language."""
-        languages = Limit.DIFFERENT_LANGUAGES, Limit.NOT_ENGLISH, Limit.UNKNOWN_LANGUAGE
-        return not self.too_short and not any(limit in languages for limit in self.limits)
+        """False where the figures mean nothing, for the texts' length or language, or as no prose."""
+        causes = Limit.DIFFERENT_LANGUAGES, Limit.NOT_ENGLISH, Limit.UNKNOWN_LANGUAGE, Limit.NOT_PROSE
+        return not self.too_short and not any(limit in causes for limit in self.limits)
 
     @property
     def same_author(self) -> bool | None:
@@ -94,3 +102,6 @@ class HeldOutScores:
     different: tuple[float, ...]
     kind: str | None = None
     """Of their texts; None for all that the model was calibrated on."""
+
+    alike: bool = False
+    """Whether they are of the kind and about the length that was asked for."""

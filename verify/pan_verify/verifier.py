@@ -1,11 +1,10 @@
 """The Python API of authorship verification."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from numbers import Integral
-from pathlib import Path
 
 from scipy.special import expit
 
@@ -17,24 +16,26 @@ from pan_common.io.arguments import is_table, items_of, wrong_type
 from pan_common.io.errors import ArgumentTypeError, UsageError
 from pan_common.io.inputs import some_of
 from pan_common.networks import LoadedModel
+from pan_common.scoring.scorer import Basis
 from pan_common.text.language import ENGLISH, is_plainly_not_english, language_of
+from pan_common.text.prose import is_prose
 from pan_verify.casework import arguments
 from pan_verify.casework.arguments import checked, cleaned, named_candidates, named_texts
 from pan_verify.casework.attribution import attribute
 from pan_verify.casework.sizes import MOST_GROUPED, MOST_QUESTIONED, MOST_RANKED
 from pan_verify.collection_results import Attribution, Grouping
 from pan_verify.data.cleaning import clean
-from pan_verify.networks.calibration import Calibration, held_out_near
-from pan_verify.networks.contrastive.collections.model import Collections
-from pan_verify.networks.contrastive.model import ContrastiveModel
-from pan_verify.networks.evidence import LANGUAGES, MOST_IN_USE, Basis, Evidence, Question
+from pan_verify.networks.calibration import WITH_REFERENCE, Calibration, held_out_near
+from pan_verify.networks.contrastive.collections import Collections
+from pan_verify.networks.evidence import LANGUAGES, MOST_IN_USE, Evidence, Question
+from pan_verify.networks.folder_migration import migrated
 from pan_verify.networks.registry import NETWORKS, Model
 from pan_verify.results import NO_ANSWER, Habit, HeldOutScores, Limit, Verdict
 
 Side = str | Sequence[str]
 Texts = Iterable[str] | Reference | None
 
-_LIMITS = {Basis.UNFAMILIAR_KIND: Limit.UNFAMILIAR, Basis.REFERENCE_NGRAMS: Limit.REFERENCE_NGRAMS}
+_LIMITS = {Basis.UNFAMILIAR_KIND: Limit.UNFAMILIAR, Basis.COHORT_NGRAMS: Limit.REFERENCE_NGRAMS}
 _PAIRS_AT_ONCE = 16
 _CALL = "Call predict([(first, second), ...]), with a list even for one pair."
 _CALL_WITH_DICT = 'Call predict(pairs.values()), or for one pair predict([(pair["first"], pair["second"])]).'
@@ -50,11 +51,11 @@ class Verifier(LoadedModel[Model]):
 
     _networks = NETWORKS
 
-    def __init__(self, model: ModelFolder, runtime: str, for_pairs: bool = True) -> None:
-        super().__init__(model, runtime)
-        if for_pairs and isinstance(self._model, ContrastiveModel):
-            self._model.load_head()
-        self._calibration = Calibration.from_weights(model.weights)
+    def __init__(self, model: ModelFolder, runtime: str) -> None:
+        super().__init__(model := migrated(model), runtime)
+        self._alone, self._with_reference = (
+            Calibration.from_weights(model.weights, prefix) for prefix in ("", WITH_REFERENCE)
+        )
         self.languages = tuple(
             names_in(model.weights[LANGUAGES]) if LANGUAGES in model.weights else [ENGLISH]
         )
@@ -69,16 +70,25 @@ class Verifier(LoadedModel[Model]):
         call = (
             _CALL_WITH_TABLE if is_table(pairs) else _CALL_WITH_DICT if isinstance(pairs, Mapping) else _CALL
         )
-        remaining = map(_clean_pair, items_of(pairs, "Expected a list of pairs", call))
-        prepared, verdicts = self._prepare(reference), []
-        while cases := [self._case(pair, prepared) for pair in islice(remaining, _PAIRS_AT_ONCE)]:
-            questions = [question for _, question in cases if question]
-            evidence = iter(self._model.weigh(questions) if questions else [])
-            verdicts += [self._judged(blank, next(evidence)) if asked else blank for blank, asked in cases]
+        given, prepared = items_of(pairs, "Expected a list of pairs", call), self._prepare(reference)
+        verdicts = [
+            self._judged(blank, evidence) if evidence else blank
+            for blank, evidence in self.uncalibrated(given, prepared)
+        ]
         copies = sorted({name for verdict in verdicts for name in verdict.reference_copies})
         if copies and prepared is not reference:
             warnings.warn(f"Left out where they copy a text of the pair: {some_of(copies)}", stacklevel=2)
         return verdicts
+
+    def uncalibrated(
+        self, pairs: Iterable[object], reference: Reference | None
+    ) -> Iterator[tuple[Verdict, Evidence | None]]:
+        """Each pair's verdict without its figures, and what the network found. For `calibrate`."""
+        remaining = map(_clean_pair, pairs)
+        while cases := [self._case(pair, reference) for pair in islice(remaining, _PAIRS_AT_ONCE)]:
+            questions = [question for _, question in cases if question]
+            evidence = iter(self._model.weigh(questions) if questions else [])
+            yield from ((blank, next(evidence) if asked else None) for blank, asked in cases)
 
     def habits(self, known: Side, questioned: Side, top: int = 20, reference: Texts = None) -> list[Habit]:
         """The habits that moved the score most, either way. peng21 has none to name."""
@@ -89,9 +99,11 @@ class Verifier(LoadedModel[Model]):
     def held_out_scores(self, length: int, like: Verdict | None = None) -> HeldOutScores | None:
         """For the stored pairs whose shorter side is nearest `length`, if the model has any. With `like`,
         for those that were judged as it was, and are of its kind if there are enough."""
-        basis = Basis.REFERENCE if like and like.reference_size else Basis.FAMILIAR_KIND
+        basis = Basis.COHORT if like and like.reference_size else Basis.FAMILIAR_KIND
         basis = next((b for b, limit in _LIMITS.items() if like and limit in like.limits), basis)
-        return held_out_near(self._saved.weights, length, basis, like.kind if like else None)
+        return held_out_near(
+            self._saved.weights, length, basis, like.kind if like and like.familiar else None
+        )
 
     def attribute(
         self,
@@ -151,29 +163,36 @@ class Verifier(LoadedModel[Model]):
             Limit.DIFFERENT_LANGUAGES: first != second,
             Limit.NOT_ENGLISH: bool(unknown - {ENGLISH}),
             Limit.UNKNOWN_LANGUAGE: ENGLISH in unknown,
+            Limit.NOT_PROSE: not all(map(is_prose, pair)),
             Limit.REFERENCE_COPY: bool(copies),
             Limit.REFERENCE_TOO_SMALL: bool(reference) and first == second and not usable,
         }
         named = tuple(name.value for name, applies in found.items() if applies)
         blank = replace(blank, limits=named, reference_size=len(usable), reference_copies=tuple(copies))
-        # The other networks still give a figure for any language, as PAN's runs of them always had one.
-        if self._model.takes_reference and (first != second or unknown):
+        # The other networks still give a figure for any text, as PAN's runs of them always had one.
+        if self._model.takes_reference and not blank.judged:
             return blank, None
         return blank, Question(*pair, first, tuple(usable))
 
     def _judged(self, blank: Verdict, evidence: Evidence) -> Verdict:
-        probability = float(expit(self._calibration.apply(evidence.log_odds, evidence.basis)))
-        named = [Limit.REFERENCE_UNLIKE] if evidence.reference_unlike else []
-        was_calibrated_for = (
-            evidence.basis is Basis.UNFAMILIAR_KIND and not self._calibration.holds_unfamiliar
-        )
-        named += [_LIMITS[evidence.basis]] if evidence.basis in _LIMITS and not was_calibrated_for else []
+        calibration = self._with_reference if evidence.basis >= Basis.COHORT else self._alone
+        probability = float(expit(calibration.apply(evidence.log_odds, evidence.cosine_test)))
+        # The user's own labelled pairs have shown what their kind of text and a disagreement are worth.
+        disagree = evidence.tests_disagree and not calibration.is_users
+        found = {
+            Limit.REFERENCE_UNLIKE: evidence.reference_unlike,
+            Limit.UNFAMILIAR: evidence.basis is Basis.UNFAMILIAR_KIND and not calibration.is_users,
+            Limit.REFERENCE_NGRAMS: evidence.basis is Basis.COHORT_NGRAMS,
+            Limit.ALIKE_BUT_DISTANT: disagree and evidence.cosine_test > 0,
+            Limit.NEAR_BUT_UNALIKE: disagree and evidence.cosine_test < 0,
+        }
         return replace(
             blank,
             probability=probability,
-            value=float(self._calibration.answers(probability)),
+            value=float(calibration.answers(probability)),
             kind=evidence.kind,
-            limits=(*blank.limits, *(name.value for name in named)),
+            familiar=evidence.familiar or calibration.is_users,
+            limits=(*blank.limits, *(name.value for name, applies in found.items() if applies)),
             reference_size=0 if evidence.reference_unlike else blank.reference_size,
         )
 
@@ -189,8 +208,3 @@ def _clean_side(side: object, call: str) -> str:
     wanted = "A side must be a string or a list of strings"
     texts = [side] if isinstance(side, str) else list(items_of(side, wanted, call))
     return clean([checked(text, call) for text in texts])
-
-
-def load_for_collections(model: str | Path | None, runtime: str = "auto") -> Verifier:
-    """As `Verifier.load`, but what only pairs need is left until the first pair."""
-    return Verifier(ModelFolder.open(NETWORKS.package, model), runtime, for_pairs=False)

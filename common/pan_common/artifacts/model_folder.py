@@ -19,13 +19,14 @@ from pan_common.artifacts.shipped import shipped_models, shipped_or_path
 from pan_common.io.errors import PanError, UsageError
 from pan_common.io.files import drafting, file_checksum, making_folder
 
-FORMAT_VERSION = 2  # which adds UPDATES; a folder without them is written as format 1
+FORMAT_VERSION = 3  # 2 adds UPDATES and 3 SCORING; a folder is written in the lowest format that holds it
 CONFIG = "config.json"
 WEIGHTS = "weights.safetensors"
 RECIPE = "recipe.toml"
 CARD = "README.md"
 ENCODER = "encoder"
 UPDATES = "updates.safetensors"  # in ENCODER
+SCORING = "scoring/"  # begins the names of a scorer's weights
 _UPDATES_PATH = f"{ENCODER}/{UPDATES}"
 
 
@@ -106,7 +107,8 @@ def save_model(
         for name, text in texts.items():
             draft(name).write_bytes(text.encode(errors="replace"))
         checksums = {"recipe": _digest(recipe)} | {name: file_checksum(f) for name, f in checked.items()}
-        version = FORMAT_VERSION if _UPDATES_PATH in checked else 1
+        has_scorer = any(name.startswith(SCORING) for name in weights)
+        version = 3 if has_scorer else 2 if _UPDATES_PATH in checked else 1
         content = {"format_version": version, "system": package, "recipe": recipe, "sha256": checksums}
         config.write_bytes(f"{json.dumps(content, indent=2)}\n".encode())
 

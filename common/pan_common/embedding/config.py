@@ -19,9 +19,6 @@ class EmbeddingSettings:
     tuned_rank: Size
     """The nuisance axes of the embedding's two parts, in the principal language."""
 
-    author_axes: Size
-    """Of each part, in the principal language: the directions in which authors differ most."""
-
     steps: Count
     authors_per_step: Annotated[int, Meta(ge=2)]
     learning_rate: Amount
@@ -30,3 +27,7 @@ class EmbeddingSettings:
 
     shortest_crop: Annotated[int, Meta(ge=100, le=20_000)] = 600
     """Characters."""
+
+    author_axes: Count = 0
+    """Of each part, in the principal language: the directions in which authors differ most. Only the
+    inspector reads them."""

@@ -1,6 +1,6 @@
 """A style embedding in all of its languages, and its stored form."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
@@ -9,12 +9,14 @@ import numpy as np
 
 from pan_common.embedding.kinds import Kinds
 from pan_common.embedding.space import Space
+from pan_common.embedding.tally import Tally
+from pan_common.embedding.vectors import rates_of
 from pan_common.embedding.vocabulary import Vocabulary
 
 Weights = Mapping[str, np.ndarray]
 
 _PREFIX = "embedding"
-_IN_EIGHT_BITS = {"nuisance_axes", "tuned_down", "tuned_up", "axes", "centres", "author_axes"}
+_IN_EIGHT_BITS = {"nuisance_axes", "tuned_down", "tuned_up", "axes", "author_axes"}
 _ROW_SCALES = "_row_scales"
 
 
@@ -32,6 +34,11 @@ class LanguageEmbedding:
     @cached_property
     def kinds(self) -> Kinds:
         return self._unpack(Kinds)
+
+    def likeness(self, texts: Sequence[Tally]) -> np.ndarray:
+        """`Kinds.likeness` of each text's middle passage."""
+        middles = [own[len(own) // 2] for own in map(Tally.passages, texts)]
+        return self.kinds.likeness(rates_of(middles, len(self.space.vocabulary)))
 
     def _unpack(self, kind: type[Any], **given: Any) -> Any:
         prefix = f"{self.prefix}/{kind.__name__.lower()}"

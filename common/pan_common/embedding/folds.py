@@ -1,4 +1,4 @@
-"""Embeddings that each lack some corpora and some authors, so that the head can learn on what they lack."""
+"""Embeddings that each lack some corpora and some authors, for trials on what they lack."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

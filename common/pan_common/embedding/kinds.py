@@ -33,9 +33,6 @@ class Kinds:
     spread: np.ndarray
     """Their standard deviations: shape (kinds, signs)."""
 
-    centres: np.ndarray
-    """The direction that a kind's texts share in the embedding: shape (kinds * parts, habits)."""
-
     author_axes: np.ndarray
     """The directions there in which a kind's authors differ most: shape (parts * axes, habits)."""
 

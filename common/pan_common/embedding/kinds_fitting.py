@@ -41,9 +41,7 @@ def fit_kinds(space: Space, corpora: Sequence[Corpus], sampler: Sampler, author_
     _, singular, axes = randomized_svd(long * scale, rank, n_iter=2, random_state=0)
     shrinkage = 1 - singular[-1] / (singular + 1e-9)
     corpus_numbers, none = np.array([corpus.number for corpus in corpora]), np.zeros(0)
-    kinds = Kinds(
-        corpus_numbers, np.arange(len(columns)), scale, axes, shrinkage, none, none, none, none, none
-    )
+    kinds = Kinds(corpus_numbers, np.arange(len(columns)), scale, axes, shrinkage, none, none, none, none)
 
     whitened = [kinds.whiten(sample) for sample in samples]
     means = np.array([_mean(own, sample.lengths) for own, sample in zip(whitened, samples, strict=True)])
@@ -53,15 +51,13 @@ def fit_kinds(space: Space, corpora: Sequence[Corpus], sampler: Sampler, author_
         basis = length_basis(sample.lengths)
         usual.append(fit_by_length(basis, signs))
         spread.append((signs - basis @ usual[-1])[sample.lengths >= np.quantile(sample.lengths, 0.3)].std(0))
-    embedded = [_long_passages(space, corpus, sampler) for corpus in corpora]
     return replace(
         kinds,
         columns=columns,
         means=np.concatenate(means),
         usual=np.array(usual),
         spread=np.array(spread) + 0.02,
-        centres=np.concatenate([unit_length(own.mean(0)) for own in embedded]),
-        author_axes=_author_axes(embedded, author_axes),
+        author_axes=_author_axes(space, corpora, sampler, author_axes),
     )
 
 
@@ -91,6 +87,9 @@ def _long_passages(space: Space, corpus: Corpus, sampler: Sampler) -> np.ndarray
     return unit_length(space.project(Rates.of(passages, len(space.vocabulary))))
 
 
-def _author_axes(embedded: Sequence[np.ndarray], count: int) -> np.ndarray:
+def _author_axes(space: Space, corpora: Sequence[Corpus], sampler: Sampler, count: int) -> np.ndarray:
+    if not count:
+        return np.zeros((0, len(space.vocabulary)), np.float32)
+    embedded = [_long_passages(space, corpus, sampler) for corpus in corpora]
     parts = (np.concatenate([own[:, n] - own[:, n].mean(0) for own in embedded]) for n in range(len(PARTS)))
     return np.concatenate([randomized_svd(part, count, n_iter=3, random_state=0)[2] for part in parts])

@@ -8,7 +8,6 @@ import numpy as np
 
 SHORTEST_PASSAGE, LONGEST_PASSAGE = 200, 24_000  # characters
 KNOTS = np.linspace(np.log(SHORTEST_PASSAGE), np.log(LONGEST_PASSAGE), 7)
-_STRIPE = 300  # characters
 
 
 class Passage(NamedTuple):
@@ -16,12 +15,6 @@ class Passage(NamedTuple):
     """From `Vocabulary.uses`."""
 
     length: int
-
-    def halves(self) -> tuple["Passage", "Passage"]:
-        """Of alternate stripes, so that they differ by chance alone, however the topic drifts."""
-        stripes = np.array_split(self.uses, max(self.length // (2 * _STRIPE), 1) * 2)
-        first, second = (Passage(np.concatenate(stripes[half::2]), self.length // 2) for half in (0, 1))
-        return first, second
 
 
 @dataclass(frozen=True)
@@ -39,12 +32,6 @@ class Rates:
             row[:] = np.bincount(passage.uses, minlength=habits)[:habits]
             row *= 1000 / max(passage.length, 1)
         return cls(np.sqrt(roots, out=roots), np.array([max(passage.length, 1) for passage in passages]))
-
-
-def split_evenly(text: str) -> list[str]:
-    """A long text in equal parts, each of a length that models are calibrated on."""
-    count = -(-len(text) // LONGEST_PASSAGE)
-    return [text[len(text) * part // count : len(text) * (part + 1) // count] for part in range(count)]
 
 
 def length_basis(lengths: np.ndarray) -> np.ndarray:

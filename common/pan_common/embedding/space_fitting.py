@@ -22,6 +22,7 @@ _SATURATION = 2.5  # standard deviations
 _PASSAGES_PER_CORPUS, _MOST_PAIRS_PER_CORPUS, _CHARACTERS_PER_PAIR = 300, 600, 25_000
 _FEW_AUTHORS = 40
 _REFERENCE_HABITS, _REFERENCE_PASSAGES = 8000, 120
+_EXCERPTS, _EXCERPT_LENGTH = 80, 3000
 
 
 def fit_space(
@@ -74,6 +75,19 @@ def space_of_reference(texts: Sequence[str]) -> Space:
     lengths = np.geomspace(SHORTEST_PASSAGE / 2, 1.3 * LONGEST_PASSAGE, _REFERENCE_PASSAGES).astype(int)
     means, spread = _moments(Rates.of([sampler.passage(everyone, n) for n in lengths], len(vocabulary)), 1)
     return _plain_space(vocabulary, means, 1 / (spread + 0.3 * spread.mean()), spread)
+
+
+def space_of_collection(texts: Sequence[str]) -> Space:
+    """The same for texts of any number and length. Each gives as many excerpts as any other, if it can."""
+    most = -(-_EXCERPTS // len(texts))
+    excerpts = [
+        text[start : start + _EXCERPT_LENGTH]
+        for text in sorted(texts)[:: len(texts) // _EXCERPTS + 1]
+        for start in range(
+            0, max(len(text) - _EXCERPT_LENGTH // 2, 1), max(len(text) // most, _EXCERPT_LENGTH)
+        )
+    ]
+    return space_of_reference(excerpts)
 
 
 def _plain_space(vocabulary: Vocabulary, means: np.ndarray, scale: np.ndarray, spread: np.ndarray) -> Space:

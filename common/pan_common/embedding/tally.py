@@ -1,5 +1,6 @@
 """Counted text that can be joined and cut again without being read again."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -54,6 +55,6 @@ class Tally:
         stripes = self.split(2 * min(self.length // _STRIPE // 2 + 1, _MOST_STRIPES))
         return [Tally.joined(stripes[half::2]) for half in (0, 1)]
 
-    def passages(self) -> list["Tally"]:
-        """Equal parts, each of a length that models are calibrated on."""
-        return self.split(-(-self.length // LONGEST_PASSAGE))
+    def passages(self, about: float = math.inf) -> list["Tally"]:
+        """Equal parts, each of a length that models are calibrated on, and of `about` if that is less."""
+        return self.split(max(-(-self.length // LONGEST_PASSAGE), round(self.length / about)))

@@ -87,7 +87,8 @@ def train_embedding(
 
     weights: dict[str, np.ndarray] = {}
     for place, (code, space) in enumerate(spaces.items()):
-        space, axes = tuned_space(space, part, place), _OTHER_AUTHOR_AXES if place else settings.author_axes
+        space = tuned_space(space, part, place)
+        axes = _OTHER_AUTHOR_AXES if place and settings.author_axes else settings.author_axes
         weights |= packed(code, space, fit_kinds(space, by_language[code], samplers[code], axes))
     return weights
 

@@ -1,72 +1,58 @@
-"""Many texts' vectors, and the cosines between them."""
+"""Texts as vectors, whose products are cosines."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
 from pan_common.embedding.rates import LONGEST_PASSAGE, Rates, unit_length
 from pan_common.embedding.space import PARTS, Space
 from pan_common.embedding.tally import Tally
-from pan_common.text.habits import BUCKET_BITS
 
-KERNELS = (*PARTS, "rare words")
-_PASSAGES_AT_ONCE, _BATCH = 48, 192
+_PASSAGES_AT_ONCE, _BATCH = 16, 192
 
 
 @dataclass(frozen=True)
-class Vectors:
-    styles: np.ndarray
-    """Shape (parts, texts, habits). Each part of a passage has length 1."""
+class Embedded:
+    vectors: np.ndarray
+    """Shape (texts, parts * habits). A passage's has length 1. A text's is the mean of its passages', left
+    short, so that more of them make a cosine surer and no higher."""
 
-    rare_words: sparse.csr_array
-    """Which words and pairs of words each text has, of those that the space lacks. A passage has length 1."""
+    measures: np.ndarray
+    """Shape (texts, 3): a passage's self-similarity, which is the cosine of its halves and shows how much of
+    it is chance; and the logarithms of a passage's length and of the vector's."""
 
     def __len__(self) -> int:
-        return self.styles.shape[1]
+        return len(self.vectors)
+
+    def __getitem__(self, texts: np.ndarray | slice) -> "Embedded":
+        return Embedded(self.vectors[texts], self.measures[texts])
 
     @classmethod
-    def of(cls, passages: Sequence[Tally], space: Space) -> "Vectors":
-        styles = np.empty((len(PARTS), len(passages), len(space.vocabulary)), np.float32)
+    def of(cls, texts: Sequence[Tally], space: Space, about: float = math.inf) -> "Embedded":
+        by_text = [text.passages(about) for text in texts]
+        passages = [(row, passage) for row, own in enumerate(by_text) for passage in own]
+        vectors = np.zeros((len(texts), len(PARTS) * len(space.vocabulary)), np.float32)
+        measures = np.zeros((len(texts), 2), np.float32)
         for start in range(0, len(passages), _PASSAGES_AT_ONCE):
-            rows = slice(start, start + _PASSAGES_AT_ONCE)
-            projected = space.project(rates_of(passages[rows], len(space.vocabulary)))
-            styles[:, rows] = unit_length(projected).transpose(1, 0, 2)
-        return cls(styles, _presence([np.concatenate(passage.rare_words) for passage in passages]))
+            some = passages[start : start + _PASSAGES_AT_ONCE]
+            found = _directions([part for _, own in some for part in (own, *own.halves())], space)
+            for (row, passage), (whole, first, second) in zip(
+                some, found.reshape(len(some), 3, -1), strict=True
+            ):
+                vectors[row] += whole / len(by_text[row])
+                measures[row] += np.array([first @ second, np.log(passage.length)]) / len(by_text[row])
+        log_norms = np.log(np.vecdot(vectors, vectors) + 1e-9) / 2
+        return cls(vectors, np.column_stack([measures, log_norms]))
 
     @classmethod
-    def of_texts(cls, texts: Sequence[Sequence[Tally]], space: Space) -> "Vectors":
-        """A text's vector is the mean of its passages', left short, so that more of them score no higher."""
-        return cls.of([passage for text in texts for passage in text], space).means(list(map(len, texts)))
+    def joined(cls, parts: Sequence["Embedded"]) -> "Embedded":
+        return cls(np.concatenate([p.vectors for p in parts]), np.concatenate([p.measures for p in parts]))
 
-    def means(self, counts: Sequence[int]) -> "Vectors":
-        """Of runs of rows."""
-        if len(counts) == len(self):
-            return self
-        shares = np.repeat(1 / np.array(counts, np.float32), counts)
-        averaging = sparse.csr_array((shares, np.arange(len(self)), np.cumsum([0, *counts])))
-        return Vectors(np.stack([averaging @ part for part in self.styles]), averaging @ self.rare_words)
-
-    def cosines(self, others: "Vectors") -> np.ndarray:
-        """Shape (ours, theirs, kernels)."""
-        styles = [ours @ theirs.T for ours, theirs in zip(self.styles, others.styles, strict=True)]
-        return np.stack([*styles, (self.rare_words @ others._by_word).toarray()], -1)
-
-    @cached_property
-    def _by_word(self) -> sparse.csr_array:
-        return self.rare_words.T.tocsr()
-
-
-def self_similarities(passages: Sequence[Tally], space: Space) -> np.ndarray:
-    """The cosine of each one's two halves, which shows how much of it is chance: shape (passages, parts)."""
-    found = []
-    for start in range(0, len(passages), _PASSAGES_AT_ONCE // 2):
-        halves = [half for own in passages[start : start + _PASSAGES_AT_ONCE // 2] for half in own.halves()]
-        vectors = unit_length(space.project(rates_of(halves, len(space.vocabulary))))
-        found.append(np.vecdot(vectors[::2], vectors[1::2]))
-    return np.concatenate(found)
+    def cosines(self, others: "Embedded") -> np.ndarray:
+        """Shape (ours, theirs)."""
+        return self.vectors @ others.vectors.T
 
 
 def rates_of(passages: Sequence[Tally], habits: int) -> Rates:
@@ -84,10 +70,7 @@ def in_batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
             start, passages = end, 0
 
 
-def _presence(bags: Sequence[np.ndarray]) -> sparse.csr_array:
-    ordered = [np.sort(bag) for bag in bags]
-    distinct = [np.concatenate([bag[:1], bag[1:][bag[1:] != bag[:-1]]]) for bag in ordered]
-    sizes = np.array([len(bag) for bag in distinct])
-    values = np.repeat(1 / np.sqrt(sizes.clip(1), dtype=np.float32), sizes)
-    starts = np.cumsum([0, *sizes], dtype=np.int32)
-    return sparse.csr_array((values, np.concatenate(distinct), starts), (len(bags), 1 << BUCKET_BITS))
+def _directions(passages: Sequence[Tally], space: Space) -> np.ndarray:
+    """The parts weigh the same."""
+    parts = space.project(rates_of(passages, len(space.vocabulary)))
+    return unit_length(parts) / len(PARTS) ** 0.5

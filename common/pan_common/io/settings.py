@@ -10,6 +10,3 @@ Amount = Annotated[float, Meta(ge=0, le=1e9)]  # the bound keeps out inf
 Share = Annotated[float, Meta(ge=0, le=1)]
 PartShare = Annotated[float, Meta(ge=0, lt=1)]
 """A share that must leave something over, as dropout and a held-out part must."""
-
-FORMER_KEY = "former_key"
-"""In a field's metadata: its key in released recipes, which is still accepted."""

@@ -3,7 +3,7 @@
 import math
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -13,7 +13,7 @@ from msgspec import inspect
 from pan_common.artifacts.shipped import shipped_or_path, shipped_recipes
 from pan_common.encoder.source import EncoderSettings
 from pan_common.io.errors import UsageError
-from pan_common.io.settings import FORMER_KEY, Count
+from pan_common.io.settings import Count
 
 ENCODER_SHAPE = tuple(f"encoder.{key}" for key in ("name", "layers", "pooling", "marks_case"))
 
@@ -61,13 +61,13 @@ def parse_recipe(kind: type[R], tables: Mapping[str, Any], already_trained: bool
     open, so where they are `already_trained` a number is moved into its range.
     """
     try:
-        return msgspec.convert(_current(tables, inspect.type_info(kind), "", already_trained), kind)
+        return msgspec.convert(_checked(tables, inspect.type_info(kind), "", already_trained), kind)
     except msgspec.ValidationError as error:
         raise ValueError(str(error).replace(" - at `$.", " for `")) from error
 
 
-def _current(value: Any, kind: inspect.Type, prefix: str, clip: bool) -> Any:
-    """The value under today's keys. msgspec would pass over a key that a dataclass lacks."""
+def _checked(value: Any, kind: inspect.Type, prefix: str, clip: bool) -> Any:
+    """msgspec would pass over a key that a dataclass lacks."""
     if isinstance(kind, inspect.UnionType):  # an optional table
         kind = kind.types[0]
     if clip and isinstance(kind, inspect.IntType | inspect.FloatType) and type(value) in (int, float):
@@ -75,13 +75,6 @@ def _current(value: Any, kind: inspect.Type, prefix: str, clip: bool) -> Any:
     if not (isinstance(kind, inspect.DataclassType) and isinstance(value, Mapping)):
         return value
     kinds = {field.name: field.type for field in kind.fields}
-    renamed = {f.metadata[FORMER_KEY]: f.name for f in fields(kind.cls) if FORMER_KEY in f.metadata}
-    table = {}
-    for key, setting in value.items():
-        name = renamed.get(key, key)
-        if name not in kinds:
-            raise ValueError(f"Unknown setting `{prefix}{key}`; expected one of {', '.join(kinds)}")
-        if name != key and name in value:
-            raise ValueError(f"`{prefix}{key}` is the former name of `{prefix}{name}`; set only one")
-        table[name] = _current(setting, kinds[name], f"{prefix}{name}.", clip)
-    return table
+    if unknown := [key for key in value if key not in kinds]:
+        raise ValueError(f"Unknown setting `{prefix}{unknown[0]}`; expected one of {', '.join(kinds)}")
+    return {key: _checked(setting, kinds[key], f"{prefix}{key}.", clip) for key, setting in value.items()}

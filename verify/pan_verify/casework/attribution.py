@@ -15,7 +15,7 @@ from pan_verify.casework.exhibits import Exhibit, Exhibits, Named
 from pan_verify.casework.naming import named, probabilities
 from pan_verify.casework.self_test import self_test
 from pan_verify.collection_results import Attribution, Candidate
-from pan_verify.networks.contrastive.collections.model import Collections
+from pan_verify.networks.contrastive.collections import Collections
 from pan_verify.networks.evidence import MOST_IN_USE
 
 _MOST_OWN_PASSAGES, _MOST_PASSAGES = 40, 2000  # of a candidate; of all
@@ -72,7 +72,7 @@ def _in_language(
     lineup = [[text.text for text in own] for own in (*known.values(), *fillers)]
     candidates = model.candidates(lineup, language) if len(known) > closed else None
     if candidates is None:
-        why = limits.of_no_lineup(language, len(known), len(lineup), closed)
+        why = limits.of_no_lineup(language, len(known))
         yield from (_unjudged(text, exhibits, closed, why) for text in texts)
         return
     authors, test = list(known), self_test(candidates, known, closed, len(lineup) > 2)
@@ -85,7 +85,7 @@ def _in_language(
         "attributing",
         "texts",
     )
-    for (log_ratios, contrasts), text in zip(weighed, texts, strict=True):
+    for (log_ratios, doubted, contrasts), text in zip(weighed, texts, strict=True):
         chances = probabilities(log_ratios, closed)
         order, values, author = (
             np.argsort(-log_ratios, kind="stable").tolist(),
@@ -98,7 +98,7 @@ def _in_language(
             values[-1],
             author,
             len(text.text),
-            limits=limits.of_text(text) | shared,
+            limits=limits.of_text(text) | (limits.DISAGREEMENT if doubted else {}) | shared,
             shared_with=text.shared_with,
             habits=tuple(contrasts),
             self_test=test,

@@ -8,12 +8,20 @@ from pan_common.io.inputs import some_of
 from pan_common.text.language import language_name
 from pan_verify.casework.comparison import SHORT_TEXT
 from pan_verify.casework.exhibits import Exhibit, Exhibits
-from pan_verify.casework.limits import ASK_FOR_REFERENCE
+from pan_verify.casework.limits import ASK_FOR_REFERENCE, NO_PROSE
 from pan_verify.collection_results import SelfTest
 from pan_verify.results import Limit
 
 _FEW_CANDIDATES = 5
 _MOST_WRONG = 0.2  # of a self-test's names
+
+DISAGREEMENT = {
+    Limit.ALIKE_BUT_DISTANT.value: (
+        "The two tests disagree on the likeliest candidate: the text has much in common with theirs, yet "
+        "differs from them more than one writer's usually do. They may share only a subject or a kind of "
+        f"text. For a firmer answer, {ASK_FOR_REFERENCE}."
+    )
+}
 
 
 def of_text(text: Exhibit) -> dict[str, str]:
@@ -22,6 +30,8 @@ def of_text(text: Exhibit) -> dict[str, str]:
         return {
             "copy": f"It is a copy of {some_of(text.shared_with)}, and copying is no evidence of authorship."
         }
+    if not text.is_prose:
+        return {Limit.NOT_PROSE.value: f"It {NO_PROSE}"}
     if len(text.text) < SHORTEST_PASSAGE:
         found["too_short"] = f"It has {length} to compare, too few to judge."
     elif len(text.text) < SHORT_TEXT:
@@ -34,12 +44,8 @@ def of_text(text: Exhibit) -> dict[str, str]:
     return found
 
 
-def of_no_lineup(language: str, candidates: int, with_reference: int, closed: bool) -> dict[str, str]:
+def of_no_lineup(language: str, candidates: int) -> dict[str, str]:
     name = language_name(language)
-    if candidates > closed and with_reference > 1:
-        return {
-            Limit.UNKNOWN_LANGUAGE.value: f"This model had too few authors to learn attribution in {name}."
-        }
     who = "only one candidate has texts" if candidates else "no candidate has texts"
     words = f"It is in {name}, in which {who}. Style cannot be compared across languages."
     return {Limit.DIFFERENT_LANGUAGES.value: words}
@@ -71,6 +77,8 @@ def of_lineup(
             f"Fewer than {SHORT_TEXT:,} characters are known of {some_of(little)}, so their texts are more "
             "often missed."
         )
+    if others := [text.name for text in every if not text.is_prose]:
+        found["known_not_prose"] = f"Known texts that are no prose were left out: {some_of(others)}."
     if copies := [f"{text.name} (of {text.shared_with[0]})" for text in every if text.is_copy]:
         found["known_copies"] = f"Known texts that are copies were left out: {some_of(copies)}."
     if sharing := [

@@ -107,7 +107,8 @@ class Comparison:
                 f"The two sides share {counted(len(self.shared), 'passage')} ({counted(words, 'word')}). "
                 "Copying and quoting are no evidence of authorship, so shared text was left out of both."
             )
-        if self.judged and self.support is None:
+        disagree = {Limit.ALIKE_BUT_DISTANT, Limit.NEAR_BUT_UNALIKE}.intersection(found)
+        if self.judged and self.support is None and not disagree:
             found["inconclusive"] = "The evidence is about as likely with one author as with two."
         return found
 
@@ -142,6 +143,7 @@ def compare(
     questioned = Document(questioned.name, rest.paragraphs)
     (verdict,) = verifier.predict([([document.text for document in sides], questioned.text)], reference)
     held_out = verifier.held_out_scores(verdict.length, verdict) if verdict.judged else None
+    held_out = held_out if held_out and held_out.alike else None  # others' error rates would mislead
     limits = limits_in_words(verdict, verifier.languages, verifier.takes_reference)
     return Comparison(sides, questioned, rest.passages, verdict, held_out, as_read, limits, reference)
 

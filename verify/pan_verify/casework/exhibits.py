@@ -7,6 +7,7 @@ import numpy as np
 
 from pan_common.embedding.rates import SHORTEST_PASSAGE
 from pan_common.text.language import language_of
+from pan_common.text.prose import is_prose
 from pan_verify.casework.repeats import NOBODY, Remainder, Repeats
 
 Named = Sequence[tuple[str, str]]
@@ -20,6 +21,8 @@ class Exhibit:
     language: str
     shared_with: tuple[str, ...]
     is_copy: bool
+    is_prose: bool
+    """If not, its text is left empty."""
 
 
 @dataclass(frozen=True)
@@ -48,8 +51,10 @@ class Exhibits:
 
         def exhibit(number: int, rest: Remainder, language: str | None = None) -> Exhibit:
             shared_with = tuple(names[source] for source in rest.sources)
+            prose = len(rest.text) < SHORTEST_PASSAGE or is_prose(rest.text)
+            text = rest.text if prose else ""
             return Exhibit(
-                names[number], rest.text, language or language_of(rest.text), shared_with, rest.is_copy
+                names[number], text, language or language_of(text), shared_with, rest.is_copy, prose
             )
 
         by_author = {}

@@ -10,20 +10,19 @@ from scipy.special import expit
 from pan_common.embedding.rates import SHORTEST_PASSAGE
 from pan_common.io.errors import UsageError
 from pan_common.text.language import language_of
+from pan_common.text.prose import is_prose
 from pan_verify.casework import grouping_limits as limits
 from pan_verify.casework.clustering import Merge, average_linkage, groups_of, prior_log_odds, tree_of
 from pan_verify.casework.exhibits import Named
 from pan_verify.casework.repeats import Remainder, Repeats
 from pan_verify.collection_results import TREE_TOP, Grouping, Link
-from pan_verify.networks.calibration import held
-from pan_verify.networks.contrastive.collections.model import Collections
+from pan_verify.networks.contrastive.collections import Collections
 
 _MOST_LINKS = 1000
 # One merge settles several pairs, and a text's likeliest partner is likelier than a pair at random. So
-# where most texts have a partner, branches join before the mean pair across them has even odds. Among
-# strangers they join later, and never on less than weak support.
-_PARTNERS, _LENIENCIES = (0.3, 1.0), (-1.0, 2.0)  # that a text is expected to have; log odds
-_LEAST_LOG_RATIO = float(np.log(2))
+# branches join before the mean pair across them has even odds, but never on a ratio that a handful of
+# strangers would reach by chance. Both were chosen on folders of training authors.
+_LEAST_LOG_ODDS, _LEAST_LOG_RATIO = float(np.log(1 / 20)), float(np.log(3))
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ def group(model: Collections, texts: Named, authors: int | None) -> Grouping:
     rests = _without_repeats([text for _, text in texts], order)
     by_language = defaultdict(list)
     for place in order:
-        if len(rests[place].text) >= SHORTEST_PASSAGE:
+        if len(rests[place].text) >= SHORTEST_PASSAGE and is_prose(rests[place].text):
             by_language[language_of(rests[place].text)].append(place)
     judged = {code: it for code, own in by_language.items() if (it := _judge(model, rests, own, code))}
 
@@ -87,8 +86,6 @@ def _judge(
     log_ratios = model.log_ratios([rests[place].text for place in places], language)
     if log_ratios is None:
         return None
-    for row in log_ratios:
-        row[:] = held(row.astype(np.float32), TREE_TOP)
     return _Judged(places, log_ratios, prior_log_odds(log_ratios), average_linkage(log_ratios, places))
 
 
@@ -97,8 +94,7 @@ def _cut(merges: Sequence[Merge], judged: Sequence[_Judged], authors: int | None
     sizes, heights = [len(own.places) for own in judged], [merge.height for merge in merges]
     if authors is None:
         prior = np.average([own.prior for own in judged], weights=sizes) if judged else 0
-        leniency = np.interp(expit(prior) * (max(sizes, default=1) - 1), _PARTNERS, _LENIENCIES)
-        cut = TREE_TOP - max(-float(prior + leniency), _LEAST_LOG_RATIO)
+        cut = TREE_TOP - max(_LEAST_LOG_ODDS - float(prior), _LEAST_LOG_RATIO)
         return cut, int(np.searchsorted(heights, cut, "right"))
     if not len(sizes) <= authors <= sum(sizes):
         languages = f", in {len(sizes)} languages that cannot be joined" if len(sizes) > authors else ""

@@ -4,12 +4,13 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 
 from pan_common.embedding.rates import SHORTEST_PASSAGE
+from pan_common.embedding.reference import FEWEST_TEXTS
 from pan_common.io.display import counted
 from pan_common.io.inputs import some_of
 from pan_common.text.language import language_name
 from pan_verify.casework.comparison import SHORT_TEXT
+from pan_verify.casework.limits import NO_PROSE
 from pan_verify.casework.repeats import Remainder
-from pan_verify.networks.contrastive.collections.crowd import FEWEST_FOR_OWN_NGRAMS
 from pan_verify.results import Limit
 
 
@@ -36,6 +37,13 @@ def of_texts(
         found["too_short"] = (
             f"With under {SHORTEST_PASSAGE} characters, these stand alone unjudged: {some_of(too_short)}."
         )
+    placed = {place for own in by_language.values() for place in own}
+    if others := [
+        n for at, (n, rest) in enumerate(texts) if len(rest.text) >= SHORTEST_PASSAGE and at not in placed
+    ]:
+        found[Limit.NOT_PROSE.value] = (
+            f"Each of these stands alone unjudged: {some_of(others)}. It {NO_PROSE}"
+        )
     if short := sum(SHORTEST_PASSAGE <= len(rest.text) < SHORT_TEXT for rest in rests):
         found["short"] = (
             f"Errors are commoner in texts of fewer than {SHORT_TEXT:,} characters, like {short:,} of these."
@@ -48,7 +56,7 @@ def of_texts(
     if alone := [names[place] for code, own in by_language.items() if code not in judged for place in own]:
         found["too_few"] = (
             f"Their language has too few texts here, so these stand alone: {some_of(sorted(alone))}. "
-            f"It takes two, or {FEWEST_FOR_OWN_NGRAMS} in a language that the model did not learn."
+            f"It takes two, or {FEWEST_TEXTS} in a language that the model did not learn."
         )
     if unknown := [language_name(code) for code in judged if code not in learnt]:
         found["own_ngrams"] = (

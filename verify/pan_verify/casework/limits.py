@@ -10,6 +10,11 @@ from pan_verify.results import Limit, Verdict
 ASK_FOR_REFERENCE = (
     f"give --reference a folder of {FEWEST_TEXTS} or more texts of the same kind by other people"
 )
+NO_PROSE = (
+    "is no prose: it is largely digits and signs, or repeats itself, as a log or a table does. "
+    "Such texts look alike whoever made them."
+)
+_MORE_TEXT = "More text by both, on like subjects, would help."
 
 
 def limits_in_words(
@@ -29,10 +34,22 @@ def limits_in_words(
             f"knows only {known}.{advice}"
         ),
         Limit.UNKNOWN_LANGUAGE: f"A text is in English, and the model knows only {known}.{advice}",
+        Limit.NOT_PROSE: f"A text {NO_PROSE} For an answer, compare passages of running text.",
         Limit.UNFAMILIAR: (
             f"The texts are unlike every kind that the model learnt from (nearest: {verdict.kind}). "
-            "Strangers who write one kind of text look alike, so the ratio is held to what trials on other "
-            f"unfamiliar kinds support. For a firmer answer, {ASK_FOR_REFERENCE}."
+            "Strangers who write one kind of text look alike, so the ratio is held under 10. "
+            f"For a firmer answer, {ASK_FOR_REFERENCE}."
+        ),
+        Limit.ALIKE_BUT_DISTANT: (
+            "The two tests disagree: the texts have much in common, yet they differ more than one writer's "
+            "usually do. They may share only a kind of text or a form, such as capitals or a scanner's "
+            "errors; or one writer may have changed the subject. "
+            + (_MORE_TEXT if verdict.reference_size else f"For an answer, {ASK_FOR_REFERENCE}.")
+        ),
+        Limit.NEAR_BUT_UNALIKE: (
+            "The two tests disagree: the texts differ no more than one writer's usually do, yet they share "
+            "little that sets them apart from other people's. Their style may be too plain to tell. "
+            + _MORE_TEXT
         ),
         Limit.REFERENCE_NGRAMS: (
             f"The model learnt nothing from {first} texts of this kind, so the answer rests on the "

@@ -9,7 +9,7 @@ from pan_common.io.progress import progress
 from pan_verify.casework.exhibits import Exhibit
 from pan_verify.casework.naming import named, probabilities
 from pan_verify.collection_results import LeftOut, SelfTest
-from pan_verify.networks.contrastive.collections.candidates import Candidates
+from pan_verify.networks.contrastive.candidates import Candidates
 
 _MOST_ROUNDS, _ENOUGH_TEXTS = 10, 150
 _MOST_CHARACTERS = 12_000_000  # that all the rounds embed again
@@ -21,7 +21,7 @@ def self_test(
     authors, texts = list(known), list(known.values())
     absent, rounds, found = can_lose_one and not closed, list(_rounds(texts)), []
     for chosen in progress(rounds, len(rounds), "self-test", "rounds"):
-        present, without = (ratios[:, : len(authors)] for ratios in candidates.left_out(chosen, absent))
+        present, without = candidates.left_out(chosen, len(authors), absent)
         for (author, place), ratios, of_others in zip(chosen, present, without, strict=True):
             text, first = texts[author][place], authors[ratios.argmax()]
             wrongly = (

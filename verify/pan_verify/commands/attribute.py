@@ -52,9 +52,9 @@ def run(
         # Only now, so that a refusal does not wait for SciPy.
         from pan_common.cli.reference import read_reference
         from pan_verify.data.cleaning import clean
-        from pan_verify.verifier import load_for_collections
+        from pan_verify.verifier import Verifier
 
-        verifier = load_for_collections(model, runtime)
+        verifier = Verifier.load(model, runtime)
         reference = read_reference(reference_folder, encoding, clean)
         read = read_collection([*questioned, *known], encoding, sizes.MOST_CHARACTERS)
     if not (texts := _texts_of(questioned, read)):

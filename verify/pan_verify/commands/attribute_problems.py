@@ -21,7 +21,7 @@ from pan_verify.data.attribution_problems import (
     find_attribution_problems,
 )
 from pan_verify.data.cleaning import clean
-from pan_verify.verifier import load_for_collections
+from pan_verify.verifier import Verifier
 
 Attribute = Callable[[Mapping[str, str], Mapping[str, Mapping[str, str]]], Sequence[Attribution]]
 
@@ -45,9 +45,7 @@ def run(
         reference = read_reference(reference_folder, encoding, clean)
         targets = [Path(problem.answers_name) for problem in problems]
         with open_workspace(output, targets, len(problems) * _BYTES_PER_PROBLEM) as workspace:
-            attribute = partial(
-                load_for_collections(model, runtime).attribute, closed=closed, reference=reference
-            )
+            attribute = partial(Verifier.load(model, runtime).attribute, closed=closed, reference=reference)
             judged = 0
             for problem in problems:
                 answers, count = _answers(problem, attribute, closed, faults)

@@ -33,11 +33,9 @@ def run(
         _check_enough(count_documents(files), authors, "document")
         check_inputs_are_spared([*paths, *(file.path for file in files)], table, report)
 
-        from pan_verify.verifier import (
-            load_for_collections,
-        )  # only now, so that a refusal does not wait for SciPy
+        from pan_verify.verifier import Verifier  # only now, so that a refusal does not wait for SciPy
 
-        verifier = load_for_collections(model, runtime)
+        verifier = Verifier.load(model, runtime)
         read = read_collection(files, encoding, sizes.MOST_CHARACTERS)
     _check_enough(len(read.texts), authors, "readable document")
     with one_blas_thread():

@@ -93,8 +93,9 @@ def _answers(results: Iterable[tuple[Task[Problem], Any]]) -> Iterator[tuple[Pro
 
 
 def _most_warnings(limit: str) -> int:
-    """These two are about the kind of text, and so about most of an input's pairs at once."""
-    return 1 if limit in (Limit.UNFAMILIAR, Limit.REFERENCE_NGRAMS) else WARNINGS_OF_A_KIND
+    """These come of the kind of text, and so hold for many of an input's pairs at once."""
+    common = Limit.UNFAMILIAR, Limit.REFERENCE_NGRAMS, Limit.ALIKE_BUT_DISTANT, Limit.NEAR_BUT_UNALIKE
+    return 1 if limit in common else WARNINGS_OF_A_KIND
 
 
 def run(

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from scipy.special import expit
-
 from pan_common.artifacts.weights import array_of_names
 from pan_common.cli.training import run_training
+from pan_common.scoring.scorer import Basis
 from pan_common.training.run import Trained
 from pan_verify.data.training_corpus import Corpus, read_corpus
-from pan_verify.networks.calibration import Calibration, TrainedAndScored
-from pan_verify.networks.evidence import LANGUAGES, Basis
+from pan_verify.networks.calibration import HELD_OUT, Calibration
+from pan_verify.networks.evidence import LANGUAGES
 from pan_verify.networks.registry import NETWORKS
 
 
@@ -37,18 +36,16 @@ def train(
 
 
 def calibrated(trained: Trained) -> Trained:
-    if not isinstance(trained, TrainedAndScored):
+    """With its band of doubt, for a network that scored pairs by authors whom it never saw."""
+    if HELD_OUT not in trained.weights:
         return trained
-    from pan_verify.evaluation import calibration_fitting  # slow, so not before a refusal
+    from pan_verify.evaluation.calibration_fitting import with_band_of_doubt  # slow, so not before a refusal
     from pan_verify.evaluation.measures import auc, cllr
 
-    pairs = trained.held_out
-    familiar = pairs[pairs.bases == Basis.FAMILIAR_KIND]
-    same, probabilities = familiar.same, expit(familiar.log_odds)
-    facts = {
-        f"AUC on {len(same)} held-out pairs of all lengths": f"{auc(same, probabilities):.3f}",
-        "Cllr on them": f"{cllr(same, probabilities):.3f}",
-    }
-    start = Calibration(surest_unfamiliar=calibration_fitting.surest_unfamiliar(pairs))
-    calibration = calibration_fitting.calibration_weights(pairs, start)
-    return Trained({**trained.weights, **calibration}, {**trained.facts, **facts})
+    _, labels, probabilities, bases, _ = trained.weights[HELD_OUT].T
+    same, own = labels[bases < Basis.COHORT] == 1, probabilities[bases < Basis.COHORT]
+    figures = f"{auc(same, own):.3f} and {cllr(same, own):.3f}"
+    return Trained(
+        {**trained.weights, **with_band_of_doubt(Calibration(), own, same).weights()},
+        {**trained.facts, f"AUC and Cllr on {len(same)} of the trials' pairs, with no reference": figures},
+    )

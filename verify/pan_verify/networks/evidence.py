@@ -1,14 +1,15 @@
 """What a network is asked about a pair, and what it finds."""
 
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import NamedTuple
+
+from pan_common.scoring.scorer import Basis
 
 LANGUAGES = "languages"
 """Among the weights, those that a model was trained on. A model without it knows English."""
 
 MOST_IN_USE = 60
-"""The largest reference that a head is calibrated for."""
+"""Of a reference's texts. More would add time and little else."""
 
 
 class Question(NamedTuple):
@@ -20,24 +21,21 @@ class Question(NamedTuple):
     reference: tuple[str, ...] = ()
 
 
-class Basis(IntEnum):
-    """What a pair is judged against. The numbers are stored with held-out scores."""
-
-    FAMILIAR_KIND = 0
-    UNFAMILIAR_KIND = 1
-    REFERENCE = 2
-    REFERENCE_NGRAMS = 3
-    """With no embedding."""
-
-
 @dataclass(frozen=True, slots=True)
 class Evidence:
     log_odds: float
     """Of one author, before calibration."""
 
+    cosine_test: float = 0.0
+    """The same by the cosine alone, unguarded."""
+
+    tests_disagree: bool = False
     basis: Basis = Basis.FAMILIAR_KIND
     kind: str | None = None
     """The nearest kind of text that the model learnt from."""
+
+    familiar: bool = True
+    """Whether the pair is like that kind."""
 
     reference_unlike: bool = False
     """The reference is of another kind than the pair, and was not used."""

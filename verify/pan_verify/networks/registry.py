@@ -6,8 +6,9 @@ from typing import Protocol
 from pan_common.networks import Registry
 from pan_verify.data.training_corpus import Corpus
 from pan_verify.networks import contrastive, peng21, profile
-from pan_verify.networks.contrastive.collections.model import Collections
+from pan_verify.networks.contrastive.collections import Collections
 from pan_verify.networks.evidence import Evidence, Question
+from pan_verify.networks.recipe_migration import migrated
 from pan_verify.results import Habit
 
 
@@ -26,5 +27,5 @@ class Model(Protocol):
 
 
 NETWORKS = Registry[Corpus, Model](
-    "pan_verify", {"contrastive": contrastive, "peng21": peng21, "profile": profile}
+    "pan_verify", {"contrastive": contrastive, "peng21": peng21}, {"profile": profile}, migrated
 )

@@ -15,7 +15,7 @@ from pan_common.reports.plots import Axis, Plot
 from pan_common.text.ngrams import TOKEN
 from pan_common.text.typography import uniform
 from pan_verify.casework.comparison import Comparison, reference_strangers
-from pan_verify.results import NO_ANSWER, Habit, HeldOutScores, Limit
+from pan_verify.results import NO_ANSWER, Habit, HeldOutScores
 from pan_verify.verifier import Verifier
 
 HABITS_EACH_WAY = 8
@@ -53,7 +53,6 @@ def write_report(path: Path, comparison: Comparison, verifier: Verifier) -> None
         plot=held_out and _score_plot(held_out, probability),
         rates=held_out and error_rates(held_out, probability),
         reference_rates=strangers and false_matches(np.array(strangers), probability),
-        unfamiliar=Limit.UNFAMILIAR in comparison.verdict.limits,
         together=together,
         apart=apart,
         known=[_excerpt(document, habits) for document in comparison.known],

@@ -1,4 +1,4 @@
-"""The network of `best` and `fast`: the style embedding of each text, and a small head that weighs a pair."""
+"""The network of `best` and `fast`: the style embedding of each text, and the scoring of their pairs."""
 
 from pan_common.training.run import Trained, TrainingRun
 from pan_verify.networks.contrastive.config import ContrastiveRecipe as Recipe

@@ -8,7 +8,6 @@ from msgspec import Meta
 from pan_common.embedding.config import EmbeddingSettings
 from pan_common.io.settings import Size
 from pan_common.training.cost import Cost
-from pan_common.training.heads import Head
 from pan_common.training.recipes import Recipe
 
 _SECONDS_PER_AUTHOR, _SECONDS_PER_STEP, _SECONDS_PER_TRIAL, _SECONDS_PER_PAIR = 0.1, 0.3, 0.4, 0.04
@@ -29,10 +28,10 @@ class Trials:
     """Each is an embedding that lacks its share of the corpora, and of the other corpora's authors."""
 
     per_corpus: Size
-    """In each fold. A trial is some dozens of pairs, and a reference for them."""
+    """In each fold. A trial is the pairs among two texts each of up to 24 authors."""
 
-    pools: Size
-    """Of each corpus in each fold, for attribution and again for grouping. A pool is up to 100 authors."""
+    unseen: tuple[str, ...] = ()
+    """Names of files or folders that the embedding must not learn from. They serve for trials alone."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +42,6 @@ class ContrastiveRecipe(Recipe):
     data: Data
     embedding: EmbeddingSettings
     trials: Trials
-    head: Head
     kinds: dict[str, str] = field(default_factory=dict)
     """What reports call each corpus, by the name of its file or folder."""
 
@@ -51,7 +49,7 @@ class ContrastiveRecipe(Recipe):
 def estimate_cost(recipe: ContrastiveRecipe, training_problems: int, answered_problems: int) -> Cost:
     authors = min(training_problems, recipe.data.most_authors)
     embeddings = (recipe.trials.folds + 1) * (60 + _SECONDS_PER_STEP * recipe.embedding.steps)
-    trials = _SECONDS_PER_TRIAL * recipe.trials.folds * (recipe.trials.per_corpus + 2 * recipe.trials.pools)
+    trials = _SECONDS_PER_TRIAL * (recipe.trials.folds + 1) * recipe.trials.per_corpus
     return Cost(
         _SECONDS_PER_AUTHOR * authors + embeddings + trials, 20 + _SECONDS_PER_PAIR * answered_problems
     )

@@ -22,6 +22,9 @@ _SHORTEST_WORK = 20  # characters
 
 class Examples(NamedTuple):
     corpora: list[embedding.Corpus]
+    unseen: list[embedding.Corpus]
+    """For trials alone. Their numbers follow the others'."""
+
     names: list[str]
     """What reports call them."""
 
@@ -38,14 +41,17 @@ def choose_examples(recipe: ContrastiveRecipe, corpus: Corpus) -> Examples:
             taken[source] += 1
             found[source, language_of(" ".join(author.works))].append(author)
 
-    examples = Examples([], [])
-    for (source, language), authors in sorted(found.items()):
+    examples = Examples([], [], [])
+    is_unseen = [name in recipe.trials.unseen for name in corpus.names]
+    for source, language in sorted(found, key=lambda key: (is_unseen[key[0]], key)):
+        authors = found[source, language]
         name = recipe.kinds.get(corpus.names[source], corpus.names[source])
         if len(authors) < _FEWEST_AUTHORS:
             log.warning(f"{name}: leaving out {counted(len(authors), 'author')} in {language}, as too few")
             continue
         authors.sort(key=lambda author: author.venue)
-        examples.corpora.append(embedding.Corpus(len(examples.corpora), language, authors))
+        own_corpus = embedding.Corpus(len(examples.names), language, authors)
+        (examples.unseen if is_unseen[source] else examples.corpora).append(own_corpus)
         examples.names.append(name)
     needed = 4 * recipe.trials.folds
     if max((len(own.with_two_works) for own in examples.corpora), default=0) < needed:

@@ -1,33 +1,31 @@
-"""Scores pairs as `best` and `fast` do: each text is embedded, and a small head weighs the pair."""
+"""Scores pairs as `best` and `fast` do: each text is embedded, and the scorer weighs the pair."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, lru_cache, partial
-from typing import TYPE_CHECKING
+from functools import lru_cache
 
 import numpy as np
 
-from pan_common.artifacts.model_folder import ModelFolder
-from pan_common.artifacts.weights import assign, names_in
+from pan_common.artifacts.model_folder import SCORING, ModelFolder
+from pan_common.artifacts.weights import names_in, under
 from pan_common.embedding.embedding import languages_of
-from pan_common.embedding.kinds import Kinds
 from pan_common.embedding.rates import SHORTEST_PASSAGE
 from pan_common.embedding.space import Space
-from pan_common.embedding.space_fitting import space_of_reference
+from pan_common.embedding.space_fitting import space_of_collection
+from pan_common.embedding.vectors import Embedded
 from pan_common.runtime.choice import Runtime
-from pan_common.runtime.loading import load_forward
+from pan_common.scoring import statistics
+from pan_common.scoring.cohorts import Cohort
+from pan_common.scoring.scorer import Basis, Scorer, Tests
 from pan_verify.networks.calibration import KINDS
-from pan_verify.networks.contrastive import gating
-from pan_verify.networks.contrastive.collections.model import Collections
+from pan_verify.networks.contrastive.collections import Collections
 from pan_verify.networks.contrastive.config import ContrastiveRecipe
-from pan_verify.networks.contrastive.features import Features, Measured, pair_features, reference_features
-from pan_verify.networks.evidence import MOST_IN_USE, Basis, Evidence, Question
+from pan_verify.networks.evidence import MOST_IN_USE, Evidence, Question
 from pan_verify.results import Habit
 
-if TYPE_CHECKING:
-    import keras
-
 Texts = tuple[str, ...]
+
+_UNLIKE_FROM = 4.5  # a mean squared deviation; pairs of the reference's own kind have about 1
 
 
 class ContrastiveModel:
@@ -35,24 +33,12 @@ class ContrastiveModel:
     takes_reference = True
 
     def __init__(self, recipe: ContrastiveRecipe, model: ModelFolder, runtime: Runtime) -> None:
-        self._weights = weights = model.weights
-        self._languages = languages_of(weights)
-        self.collections = Collections(weights, self._languages)
-        self._kind_names = names_in(weights[KINDS])
+        self._languages, self._scorer = languages_of(model.weights), Scorer(under(SCORING, model.weights))
+        self.collections = Collections(self._languages, self._scorer)
+        self._kind_names = names_in(model.weights[KINDS])
         # A run's many pairs share one reference, less at times a copy.
-        self._reference_text = lru_cache(2 * MOST_IN_USE)(self._measure_one)
+        self._reference_text = lru_cache(2 * MOST_IN_USE)(self._embed_one)
         self._own_ngrams = lru_cache(2)(_own_ngrams)
-
-        def build() -> "keras.Model":
-            from pan_verify.networks.contrastive.network import build_head
-
-            return assign(build_head(weights, len(self._kind_names), recipe.head.width), weights)
-
-        self._head = cache(partial(load_forward, model.fingerprint, build, runtime))
-
-    def load_head(self) -> None:
-        """The first pair would. Collections do without it, and its first export takes many seconds."""
-        self._head()
 
     def weigh(self, questions: Sequence[Question]) -> list[Evidence]:
         groups = defaultdict(list)
@@ -64,75 +50,78 @@ class ContrastiveModel:
         return [found[question] for question in questions]
 
     def habits(self, question: Question, top: int) -> list[Habit]:
-        """A similarity is a sum over habits; these are its largest terms that cannot be a topic's."""
-        texts = question.first, question.second
-        basis, reference = self.weigh([question])[0].basis, None
-        if basis is Basis.REFERENCE_NGRAMS:
-            space, reference = self._own_ngrams(question.reference)
-        else:
-            space = self._languages[question.language].space
-        if basis is Basis.REFERENCE:
-            reference = self._reference(question.language, question.reference)
-        vectors = space.embed([space.passages(text) for text in texts]).vectors
-        terms = (vectors - (reference.styles.vectors.mean(0) if reference else 0)).prod(0).mean(0)
+        """A cosine is a sum over habits; these are its largest terms that cannot be a topic's."""
+        texts, centre = (question.first, question.second), 0
+        space = self._space(question.language, question.reference)
+        if self.weigh([question])[0].basis >= Basis.COHORT:
+            centre = self._reference(question.language, question.reference).vectors.mean(0)
         vocabulary = space.vocabulary
+        tallies = list(map(vocabulary.tally, texts))
+        terms = (Embedded.of(tallies, space).vectors - centre).prod(0).reshape(-1, len(vocabulary)).sum(0)
         names = vocabulary.topic_free(texts[0]) | vocabulary.topic_free(texts[1])
-        rates = [1000 * np.bincount(vocabulary.uses(t), minlength=len(vocabulary)) / len(t) for t in texts]
+        first, second = (tally.rates(len(vocabulary)).tolist() for tally in tallies)
         return [
-            Habit(*names[column], float(terms[column]), (float(rates[0][column]), float(rates[1][column])))
+            Habit(*names[column], float(terms[column]), (first[column], second[column]))
             for column in sorted(names, key=lambda column: -abs(terms[column]))[:top]
         ]
 
     def _weigh_alike(self, questions: Sequence[Question], language: str, reference: Texts) -> list[Evidence]:
-        if language not in self._languages:
-            return self._by_own_ngrams(questions, reference)
-        space, kinds = self._languages[language].space, self._languages[language].kinds
-        pairs = _features(
-            questions, space, kinds, self._reference(language, reference) if reference else None
-        )
-        experts = self._experts(pairs)
-        alone, familiar = gating.without_reference(pairs, experts), gating.is_familiar(pairs)
-        unlike = beyond = np.zeros(len(questions), bool)
+        rows: dict[str, int] = {}
+        sides = np.array([[rows.setdefault(t, len(rows)) for t in (q.first, q.second)] for q in questions]).T
+        space, embedding = self._space(language, reference), self._languages.get(language)
+        tallies = list(map(space.vocabulary.tally, rows))
+        texts = Embedded.of(tallies, space)
+        cosines, measures = np.vecdot(*texts.vectors[sides]), texts.measures[sides]
         if reference:
-            unlike, beyond = gating.is_reference_unlike(pairs), gating.is_beyond_the_embedding(pairs)
-        found = []
-        for row, question in enumerate(questions):
-            kind = self._kind_names[pairs["kind"][row]]
-            if not reference or unlike[row]:
-                basis = Basis.FAMILIAR_KIND if familiar[row] else Basis.UNFAMILIAR_KIND
-                found.append(Evidence(float(alone[row]), basis, kind, bool(unlike[row])))
-            elif beyond[row]:
-                found += self._by_own_ngrams([question], reference)
-            else:
-                found.append(Evidence(float(experts[row, Basis.REFERENCE]), Basis.REFERENCE, kind))
+            others = self._reference(language, reference)
+            cohort = Cohort.of(others, self._scorer, own_ngrams=not embedding)
+            in_cohort = cohort.as_reference(cosines, measures, texts.cosines(others)[sides])
+        if not embedding:
+            return [self._evidence(in_cohort, row) for row in range(len(questions))]
+
+        likeness = embedding.likeness(tallies)[sides]
+        pairs = statistics.of_pairs(cosines, *measures) | statistics.among_kinds(
+            likeness[0], likeness[1], embedding.kinds.corpora
+        )
+        alone, found = self._scorer.alone(pairs), []
+        theirs = np.array([self._reference_text(language, text)[1] for text in reference])
+        for row, number in enumerate(pairs["kind"]):
+            is_unlike = bool(reference) and _is_unlike(likeness[:, row].mean(0), theirs)
+            kind = self._kind_names[number]
+            tests = in_cohort if reference and not is_unlike else alone
+            is_familiar = bool(alone.basis[row] == Basis.FAMILIAR_KIND)
+            found.append(self._evidence(tests, row, kind, is_familiar, is_unlike))
         return found
 
-    def _by_own_ngrams(self, questions: Sequence[Question], reference: Texts) -> list[Evidence]:
-        space, measured = self._own_ngrams(reference)
-        log_odds = self._experts(_features(questions, space, None, measured))[:, Basis.REFERENCE_NGRAMS]
-        return [Evidence(value, Basis.REFERENCE_NGRAMS) for value in log_odds.tolist()]
+    def _evidence(
+        self, tests: Tests, row: int, kind: str | None = None, familiar: bool = False, unlike: bool = False
+    ) -> Evidence:
+        log_ratio, cosine = float(self._scorer.log_ratios(tests)[row]), float(tests.cosine[row])
+        return Evidence(
+            log_ratio, cosine, bool(tests.disagree[row]), Basis(tests.basis[row]), kind, familiar, unlike
+        )
 
-    def _experts(self, pairs: Features) -> np.ndarray:
-        return self._head()(gating.head_inputs(pairs, self._weights, len(self._kind_names)))
+    def _space(self, language: str, reference: Texts) -> Space:
+        embedding = self._languages.get(language)
+        return embedding.space if embedding else self._own_ngrams(reference)[0]
 
-    def _reference(self, language: str, texts: Texts) -> Measured:
-        return Measured.joined([self._reference_text(language, text) for text in texts])
+    def _reference(self, language: str, texts: Texts) -> Embedded:
+        if language not in self._languages:
+            return self._own_ngrams(texts)[1]
+        return Embedded.joined([self._reference_text(language, text)[0] for text in texts])
 
-    def _measure_one(self, language: str, text: str) -> Measured:
+    def _embed_one(self, language: str, text: str) -> tuple[Embedded, np.ndarray]:
         embedding = self._languages[language]
-        return Measured.of([embedding.space.passages(text)], embedding.space, embedding.kinds)
+        tallies = [embedding.space.vocabulary.tally(text)]
+        return Embedded.of(tallies, embedding.space), embedding.likeness(tallies)[0]
 
 
-def _own_ngrams(reference: Texts) -> tuple[Space, Measured]:
-    space = space_of_reference(reference)
-    return space, Measured.of([space.passages(text) for text in reference], space, None)
+def _own_ngrams(reference: Texts) -> tuple[Space, Embedded]:
+    space = space_of_collection(reference)
+    return space, Embedded.of(list(map(space.vocabulary.tally, reference)), space)
 
 
-def _features(
-    questions: Sequence[Question], space: Space, kinds: Kinds | None, reference: Measured | None
-) -> Features:
-    rows: dict[str, int] = {}
-    pairs = np.array([[rows.setdefault(text, len(rows)) for text in (q.first, q.second)] for q in questions])
-    texts = Measured.of([space.passages(text) for text in rows], space, kinds)
-    features = pair_features(texts, pairs, space, kinds)
-    return features | (reference_features(texts, pairs, space, reference) if reference else {})
+def _is_unlike(pair: np.ndarray, reference: np.ndarray) -> bool:
+    """By their likeness to the known kinds. Half of a kind's own variance steadies a small reference's."""
+    signs = reference[..., 1:]
+    return bool(np.mean((pair[..., 1:] - signs.mean(0)) ** 2 / (signs.var(0) + 0.5)) > _UNLIKE_FROM)

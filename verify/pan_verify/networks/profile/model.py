@@ -7,7 +7,7 @@ import numpy as np
 
 from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.artifacts.weights import assign
-from pan_common.embedding.rates import SHORTEST_PASSAGE, split_evenly
+from pan_common.embedding.rates import LONGEST_PASSAGE, SHORTEST_PASSAGE
 from pan_common.encoder.encoder import Encoder
 from pan_common.encoder.source import EncoderSource
 from pan_common.runtime.choice import Runtime
@@ -35,15 +35,16 @@ class ProfileModel:
     def __init__(self, recipe: ProfileRecipe, model: ModelFolder, runtime: Runtime) -> None:
         weights = from_stored(model.weights)
         self._vocabulary = Vocabulary(weights["small_words"], weights["buckets"])
-        self._spaces = {channel: Space.from_weights(weights, channel) for channel in recipe.channels}
-        if recipe.encoder and recipe.bert:
+        channels = ["stylometry", "bert"] if recipe.encoder else ["stylometry"]
+        self._spaces = {channel: Space.from_weights(weights, channel) for channel in channels}
+        if recipe.encoder:
             self._encoder = Encoder(EncoderSource.of_model(recipe.encoder, model), runtime)
-            self._fragments = recipe.bert.fragments
+            self._fragments = recipe.fragments
 
         def build() -> "keras.Model":
             from pan_verify.networks.profile.network import build_head
 
-            return assign(build_head(weights, recipe.head.width), weights)
+            return assign(build_head(weights, recipe.head_width), weights)
 
         self._head = load_forward(model.fingerprint, build, runtime)
 
@@ -86,3 +87,9 @@ class ProfileModel:
         else:
             measured = root_rates(np.array([self._vocabulary.count(text) for text in texts]), lengths)
         return self._spaces[channel].profiles(measured, lengths)
+
+
+def split_evenly(text: str) -> list[str]:
+    """A long text in equal parts, each of a length that the model is calibrated on."""
+    count = -(-len(text) // LONGEST_PASSAGE)
+    return [text[len(text) * part // count : len(text) * (part + 1) // count] for part in range(count)]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pan_common.runtime.keras_backend import keras, ops
-from pan_verify.networks.profile.features import INPUTS, Features
+from pan_verify.networks.profile.features import INPUTS
 
 layers = keras.layers
 
@@ -53,27 +53,6 @@ def _expert(name: str, scores: list[Any], conditions: list[Any], width: int) -> 
     terms = layers.Dense(4, name=f"{name}_scores")(ops.concatenate(scores, -1))  # (pairs, 4)
     weights = layers.Dense(4, "softplus", name=f"{name}_weights")(condition)  # (pairs, 4)
     return ops.sum(terms * weights, -1, keepdims=True) + layers.Dense(1, name=f"{name}_offset")(condition)
-
-
-def experts_loss(same: Any, log_odds: Any) -> Any:
-    """Each expert learns from every pair, as if it were alone."""
-    experts = log_odds[:, 1:]
-    return ops.mean(ops.softplus(experts) - same * experts, -1)
-
-
-def fit_statistics(pairs: Features) -> Features:
-    """Each input's mean and standard deviation, and in-domain pairs' self-similarity at each length."""
-    statistics = {name: np.stack([pairs[name].mean(0), pairs[name].std(0) + 1e-4]) for name in INPUTS}
-    in_domain = ~pairs["cross_corpus"]
-    self_similarity, lengths = (
-        _standardised(pairs[name][in_domain], statistics[name]) for name in ("self_similarity", "lengths")
-    )
-    length_terms = np.concatenate([np.ones_like(self_similarity), lengths, lengths**2], 1)
-    usual = np.linalg.lstsq(length_terms, self_similarity)[0]
-    return statistics | {
-        "usual_self_similarity": usual,
-        "self_similarity_spread": (self_similarity - length_terms @ usual).std(0) + 1e-4,
-    }
 
 
 def _standardised(values: Any, moments: np.ndarray) -> Any:

@@ -12,7 +12,7 @@ import numpy as np
 
 from pan_common.embedding.rates import LONGEST_PASSAGE, SHORTEST_PASSAGE, unit_length
 
-BAND_STARTS, BANDED_AXES = (0, 2, 8, 32), 128  # of the directions in which the cohort's authors differ most
+BAND_STARTS = 0, 2, 8, 32  # among the directions in which the cohort's authors differ most
 _KNOTS = np.linspace(np.log(SHORTEST_PASSAGE), np.log(LONGEST_PASSAGE), 6)
 _NEAREST_SHARE = 0.08  # of the cohort
 
@@ -71,9 +71,6 @@ class Space:
     @classmethod
     def from_weights(cls, weights: Mapping[str, np.ndarray], name: str) -> "Space":
         return cls(*(weights[f"{name}/{field.name}"] for field in fields(cls)))
-
-    def weights(self, name: str) -> dict[str, np.ndarray]:
-        return {f"{name}/{field.name}": getattr(self, field.name) for field in fields(self)}
 
     @cached_property
     def _axes(self) -> np.ndarray:

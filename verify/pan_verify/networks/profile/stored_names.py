@@ -26,15 +26,8 @@ _STORED = {
 }
 
 
-def to_stored(weights: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
-    return _renamed(weights, _STORED)
-
-
 def from_stored(weights: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
-    return _renamed(weights, {stored: name for name, stored in _STORED.items()})
-
-
-def _renamed(weights: Mapping[str, np.ndarray], names: Mapping[str, str]) -> dict[str, np.ndarray]:
+    names = {stored: name for name, stored in _STORED.items()}
     return {
         "/".join(names.get(part, part) for part in key.split("/")): array for key, array in weights.items()
     }

@@ -1,0 +1,85 @@
+"""Tables of likelihood ratios, where the texts are each other's cohort."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pan_common.embedding.vectors import Embedded
+from pan_common.io.progress import progress
+from pan_common.scoring import statistics
+from pan_common.scoring.bounds import held
+from pan_common.scoring.scorer import BOUNDS, Scorer, Tests
+
+_PAIRS_AT_ONCE = 20_000
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """Two or more texts."""
+
+    scorer: Scorer
+    own_ngrams: bool
+    cosines: np.ndarray
+    """Shape (texts, texts)."""
+
+    measures: np.ndarray
+
+    @classmethod
+    def of(cls, texts: Embedded, scorer: Scorer, own_ngrams: bool) -> "Cohort":
+        return cls(scorer, own_ngrams, texts.cosines(texts), texts.measures)
+
+    def only(self, kept: np.ndarray) -> "Cohort":
+        return Cohort(self.scorer, self.own_ngrams, self.cosines[np.ix_(kept, kept)], self.measures[kept])
+
+    @cached_property
+    def _standings(self) -> np.ndarray:
+        return statistics.members_standings(self.cosines)
+
+    def as_reference(self, cosine: np.ndarray, measures: np.ndarray, cosines: np.ndarray) -> Tests:
+        """Of pairs of other texts: their cosine and, each after an axis of 2, their measures and their
+        cosines with the cohort."""
+        return self._tests(cosine, *measures, *statistics.standings(cosines), is_reference=True)
+
+    def as_lineup(
+        self, cosines: np.ndarray, measures: np.ndarray, among: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Other texts' log ratios for the first `among` members, and whether the distance speaks against the
+        likeliest. A longer text is nearer to all of its kind, so each member is scored as if it were the
+        typical one (Z-norm). The guard and the bound apply to the likeliest; the rest keep their places."""
+        typical_measures, typical = (np.median(own, 0) for own in (self.measures, self._standings))
+        # A space of the members' own n-grams is centred on them already.
+        excess = 0 if self.own_ngrams else self._standings[:among, 0] - typical[0]
+        ratios, doubted = [], []
+        for rows in self._blocks(len(cosines)):
+            evened, standings = cosines[rows, :among] - excess, statistics.standings(cosines[rows, None])
+            tests = self._tests(evened, measures[rows, None], typical_measures, standings, typical)
+            first = np.arange(len(rows)), evened.argmax(1)
+            lowest, highest = self.scorer.weights[BOUNDS][tests.basis.flat[0]]
+            behind = held(np.abs(tests.cosine[first][:, None] - tests.cosine), lowest, highest - lowest)
+            ratios.append(self.scorer.log_ratios(tests)[first][:, None] - behind)
+            doubted.append((tests.disagree & (tests.cosine > 0))[first])
+        return np.concatenate(ratios), np.concatenate(doubted)
+
+    def among_themselves(self) -> np.ndarray:
+        """Log ratios, in float16 to spare memory, with 0 on the diagonal."""
+        ratios = np.zeros(self.cosines.shape, np.float16)
+        for rows in progress(self._blocks(len(ratios)), len(ratios), "weighing", "texts", size=len):
+            own, later = slice(rows[0], rows[-1] + 1), slice(rows[0], None)
+            sides = [
+                side for each in (self.measures, self._standings) for side in (each[own, None], each[later])
+            ]
+            block = np.triu(self.scorer.log_ratios(self._tests(self.cosines[own, later], *sides)), 1)
+            ratios[own, later] += block
+            ratios[later, own] += block.T
+        return ratios
+
+    def _tests(self, cosines: np.ndarray, *sides: np.ndarray, is_reference: bool = False) -> Tests:
+        """`sides` are the two texts' measures, and then their standings."""
+        pairs = statistics.of_pairs(cosines, *sides[:2])
+        pairs |= statistics.against_cohort(sides[2], sides[3], self._standings)
+        pairs = dict(zip(pairs, np.broadcast_arrays(*pairs.values()), strict=True))
+        return self.scorer.in_cohort(pairs, self.own_ngrams, is_reference)
+
+    def _blocks(self, rows: int) -> list[np.ndarray]:
+        return np.array_split(np.arange(rows), min(rows * len(self.measures) // _PAIRS_AT_ONCE + 1, rows))

@@ -1,1 +1,0 @@
-"""Attribution and grouping: cosines within a collection, and the small heads that weigh them."""
