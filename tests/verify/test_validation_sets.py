@@ -1,20 +1,23 @@
 """The shipped models on real texts, where the corpora are at hand. docs/results.md has all the figures."""
 
 import json
+import random
 import tarfile
+from collections import defaultdict
 
 import numpy as np
 import pytest
 
 from benchmarks import solved_cases
 from benchmarks.verify_accuracy import FORMS, reference_of
+from pan_common.io.author_texts import read_author_texts
 from pan_verify import Verifier
 from pan_verify.cli import main
 from pan_verify.data.discovery import labelled_pairs
 from pan_verify.evaluation.measures import score
 
 SETS = {
-    "genres": ("lists-validation", "lists-reference"),
+    "genres": ("lists-validation", "lists-reference", "questions-validation"),
     "verify-corpora": ("fiction-validation",),
     "languages": ("pl-validation",),
     "world": ("en-essays-validation", "de-parliament-validation"),
@@ -88,6 +91,20 @@ def test_students_are_seldom_denied_their_essays_on_other_subjects(corpora, best
 def test_madison_wrote_the_disputed_papers_however_many_hamilton_has(corpora, best, hamiltons):
     texts, first, _, misnamed, _ = solved_cases.figures(best, corpora / "cases/federalist", hamiltons)
     assert (texts, misnamed) == (12, 0) and first >= 11
+
+
+def test_an_outsider_on_one_of_three_candidates_subjects_is_seldom_named(corpora, best):
+    sites = defaultdict(lambda: defaultdict(list))
+    for text in read_author_texts(corpora / "genres/questions-validation/texts.jsonl"):
+        sites[text.venue][text.author].append(text.text)
+    chance, named = random.Random(0), []
+    for _ in range(6):
+        chosen = chance.sample([own for own in sites.values() if len(own) >= 4], 3)
+        writers = [chance.sample(list(own.values()), 4) for own in chosen]
+        known = {str(site): own[0][: len(own[0]) // 2] for site, own in enumerate(writers)}
+        asked = [" ".join(texts)[:3000] for own in writers for texts in own[1:]]
+        named += [text.author is not None for text in best.attribute(asked, known)]
+    assert np.mean(named) < 0.1
 
 
 def test_the_british_novels_go_to_their_authors(corpora, best):

@@ -12,8 +12,8 @@ _LEAST_SIGNAL = 0.1  # a short text's self-similarity is near 0, and too noisy t
 _LEAST_SPREAD = 0.02  # what chance alone gives strangers' cosines; a small cohort can show less
 
 RANGE, BY_KIND = "_range", "_by_kind"
-"""After a regression's name among the weights: its conditions' range in all but the rarest trials, and a row for each kind
-of text to add to the weights of its first scores."""
+"""After a regression's name among the weights: its conditions' range in all but the rarest trials, and a row
+for each kind of text to add to the weights of its first scores."""
 
 Terms = Callable[[Statistics], Sequence[np.ndarray]]
 
