@@ -5,11 +5,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.encoder.encoder import Encoder
 from pan_common.encoder.source import EncoderSource
 from pan_common.encoder.tokenizer import Tokenizer, pad
 from pan_common.runtime.choice import Runtime, choose_runtime
 from pan_common.runtime.hardware import has_vnni
+from pan_verify.networks.registry import NETWORKS
 from pinned_answers import PINNED
 from recipes import load_recipe
 from run_inputs import SENTENCES
@@ -115,7 +117,7 @@ def test_an_export_is_made_again_when_its_code_changes(tmp_path, monkeypatch):
 @pytest.mark.parametrize("vnni", sorted({False, has_vnni()}))
 def test_each_int8_export_that_this_processor_can_run_stays_near_the_reference(vnni, monkeypatch):
     monkeypatch.setattr("pan_common.encoder.encoder.has_vnni", lambda: vnni)
-    settings = load_recipe("pan_verify", PINNED / "format-1/verify/profile/recipe.toml").encoder
+    settings = NETWORKS.recipe_of(ModelFolder.open("pan_verify", PINNED / "format-1/verify/profile")).encoder
     source = EncoderSource.of(replace(settings, int8=True))
     exact, rounded = (
         np.array(Encoder(source, runtime).encode(SENTENCES[0][:12]))
