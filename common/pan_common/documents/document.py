@@ -22,6 +22,7 @@ class Omission(StrEnum):
     CODE = "code"
     HEADINGS = "headings"
     MARGINS = "margins"
+    SPEAKERS = "speakers"
 
 
 class Aside(StrEnum):
@@ -54,6 +55,7 @@ _IN_WORDS = {
     Omission.CODE: "code and formulas",
     Omission.HEADINGS: "headings and contents",
     Omission.MARGINS: "running heads, numbers and stamps",
+    Omission.SPEAKERS: "speakers' names and stage directions",
 }
 
 

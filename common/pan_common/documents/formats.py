@@ -11,6 +11,7 @@ from pan_common.documents.cleaning.mail import without_others_mail
 from pan_common.documents.cleaning.prose import prose
 from pan_common.documents.document import Document
 from pan_common.documents.layout import join_lines
+from pan_common.documents.lines import Line
 from pan_common.documents.readers.source import Source
 from pan_common.documents.structure.asides import asides_of
 from pan_common.documents.structure.outline import places_of, sections_of
@@ -32,6 +33,12 @@ READERS = {
     ".xhtml": "html",
     ".epub": "epub",
     ".eml": "eml",
+    ".mbox": "mbox",
+    ".xml": "tei",
+    ".tei": "tei",
+    ".tex": "latex",
+    ".srt": "subtitles",
+    ".vtt": "subtitles",
 }
 USUAL_SUFFIXES = ".txt, .md, .docx, .odt, .rtf, .pdf, .html, .epub or .eml"
 
@@ -64,10 +71,16 @@ def read_here(path: Path, encoding: str, with_structure: bool = True) -> Documen
         raise
     except Exception as error:  # a damaged file can fail anywhere in zipfile, zlib, lxml or a decoder
         raise source.damaged(error) from error
+    return document_of(lines, source, with_structure, is_mail=reader == "eml")
+
+
+def document_of(lines: list[Line], source: Source, with_structure: bool, is_mail: bool = False) -> Document:
+    """The cleaning that every format shares."""
+    path = source.path
     limits.check(len(lines), sizes.MAX_LINES, "lines", path)
     limits.check(sum(len(line.text) for line in lines), limits.MAX_TEXT_CHARACTERS, "characters", path)
     lines = without_gutenberg_matter(lines, source.left_out)
-    lines = without_others_mail(lines, source.left_out, is_eml=reader == "eml")
+    lines = without_others_mail(lines, source.left_out, is_eml=is_mail)
     blocks = join_lines(lines)
     kept = prose(blocks, source.left_out)
     paragraphs, disguised_words = without_lookalikes([block.text for block in kept])
