@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pan_common.documents.folders import files_in, read_each
-from pan_common.documents.own_output import is_own_output
 from pan_common.embedding.reference import FEWEST_TEXTS, MOST_TEXTS, Reference
 from pan_common.io import limits
 from pan_common.io.errors import LimitError, UsageError
 from pan_common.io.inputs import open_input
+from pan_common.io.own_output import is_own_output
 
 
 def read_reference(path: Path | None, encoding: str, clean: Callable[[str], str]) -> Reference | None:

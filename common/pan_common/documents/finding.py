@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pan_common.documents.formats import USUAL_SUFFIXES, has_known_format, suffix_of
-from pan_common.documents.own_output import is_own_output
 from pan_common.io.archives import is_archive, unpack
 from pan_common.io.errors import UsageError
 from pan_common.io.inputs import MAX_FOLDER_DEPTH, existing, is_litter, listing, nothing_found, some_of
+from pan_common.io.own_output import is_own_output
 from pan_common.io.scratch import remove_abandoned, scratch_folder
 
 log = logging.getLogger(__name__)

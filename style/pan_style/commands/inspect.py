@@ -10,12 +10,11 @@ from tempfile import TemporaryFile
 from typing import NamedTuple
 
 from pan_common.cli.documents import read_documents, status_of
-from pan_common.cli.outputs import check_inputs_are_spared, check_outputs
+from pan_common.cli.outputs import check_outputs
 from pan_common.documents import Document
 from pan_common.documents.collection import documents_or_causes, log_left_out
 from pan_common.documents.finding import Finder, Found
 from pan_common.io.errors import LimitError, UsageError
-from pan_common.reports.page import check_report_path
 from pan_style.commands import inspect_output
 from pan_style.commands.inspect_hints import read_known_and_reference
 from pan_style.detector import load_for_inspection
@@ -41,8 +40,7 @@ class Options(NamedTuple):
 
 
 def run(file: Path, options: Options) -> int:
-    check_report_path(options.report)
-    check_inputs_are_spared([file], options.report)
+    check_outputs(None, options.report)
     (document,) = read_documents([file], options.encoding)
     model, inspect_one = _inspector(options)
     inspection = inspect_one(document)
@@ -63,7 +61,6 @@ def run_on_several(paths: Sequence[Path], options: Options) -> int:
     # The JSON holds every text, so it waits on disk until the order is known.
     with Finder([options.known] if options.known else []) as finder, TemporaryFile() as spool:
         files = finder.documents_of(paths)
-        check_inputs_are_spared((file.path for file in files), options.report)
         model, inspect_one = _inspector(options)
         for name, answer in _inspections_or_causes(files, options.encoding, inspect_one):
             if isinstance(answer, str):
@@ -93,7 +90,7 @@ def _inspector(options: Options) -> tuple[str, Callable[[Document], Inspection]]
     """The model's name, and what inspects a document with it."""
     folders = options.known, options.reference
     name, method = load_for_inspection(options.model, options.runtime, any((options.authors, *folders)))
-    hints = Hints(options.authors, *read_known_and_reference(*folders, options.encoding, options.report))
+    hints = Hints(options.authors, *read_known_and_reference(*folders, options.encoding))
     return name, partial(inspect, method, unit=options.unit, hints=hints)
 
 

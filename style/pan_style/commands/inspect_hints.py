@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from pan_common.cli.outputs import check_inputs_are_spared
 from pan_common.cli.reference import read_reference
 from pan_common.documents.collection import read_collection
 from pan_common.documents.finding import Finder, count_documents
@@ -16,12 +15,9 @@ _MOST_WRITERS, _MOST_FILES, _MOST_CHARACTERS = 200, 5000, 100_000_000
 
 
 def read_known_and_reference(
-    known: Path | None, reference: Path | None, encoding: str, report: Path | None
+    known: Path | None, reference: Path | None, encoding: str
 ) -> tuple[Known, Reference | None]:
     with Finder() as finder:
-        if report:
-            others = finder.files_of([folder for folder in (known, reference) if folder])
-            check_inputs_are_spared((file.path for file in others), report)
         writers = _read_known(finder, known, encoding) if known else Known()
     return writers, read_reference(reference, encoding, uniform)
 

@@ -6,13 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from pan_common.cli.outputs import check_inputs_are_spared, check_outputs
+from pan_common.cli.outputs import check_outputs, write_table
 from pan_common.documents.collection import TextCollection, read_collection
 from pan_common.documents.finding import Finder, Found, count_documents
 from pan_common.documents.formats import has_known_format
 from pan_common.documents.writer_folders import find_writers
 from pan_common.io.errors import UsageError
-from pan_common.io.files import write_atomically
 from pan_common.io.inputs import some_of
 from pan_common.process import one_blas_thread
 from pan_verify.casework import sizes
@@ -45,9 +44,6 @@ def run(
         candidates, notes = _find_known(finder, candidates_folder, questioned)
         known = [file for files in candidates.values() for file in files]
         _check_sizes(count_documents(questioned), candidates, candidates_folder, closed)
-        others = finder.files_of([reference_folder]) if reference_folder and (table or report) else []
-        inputs = [*paths, *apart, *(file.path for file in (*questioned, *known, *others))]
-        check_inputs_are_spared(inputs, table, report)
 
         # Only now, so that a refusal does not wait for SciPy.
         from pan_common.cli.reference import read_reference
@@ -170,7 +166,7 @@ def _write_files(
     report: Path | None,
 ) -> None:
     if table:
-        write_atomically(table, attribute_output.as_csv(attributions, authors, notes))
+        write_table(table, attribute_output.as_csv(attributions, authors, notes))
     if report:
         from pan_verify.reports.attribution import write_report
 

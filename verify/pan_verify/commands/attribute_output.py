@@ -7,9 +7,9 @@ from functools import cache
 
 import msgspec
 
-from pan_common.documents.own_output import ATTRIBUTION_COLUMNS
 from pan_common.io.display import counted, printable, probability, wrapped
 from pan_common.io.inputs import some_of
+from pan_common.io.own_output import ATTRIBUTION_COLUMNS
 from pan_common.io.spreadsheet import LINE_END, MARK, cells
 from pan_verify.collection_results import NAMED_FROM, Attribution, Candidate, SelfTest
 from pan_verify.commands.many_texts import CLOSING_LINES, aligned, joined_limits

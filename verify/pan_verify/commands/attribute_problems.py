@@ -42,9 +42,9 @@ def run(
 ) -> int:
     with open_input(source) as opened:
         problems, faults = find_attribution_problems(opened, encoding)
-        reference = read_reference(reference_folder, encoding, clean)
         targets = [Path(problem.answers_name) for problem in problems]
         with open_workspace(output, targets, len(problems) * _BYTES_PER_PROBLEM) as workspace:
+            reference = read_reference(reference_folder, encoding, clean)
             attribute = partial(Verifier.load(model, runtime).attribute, closed=closed, reference=reference)
             judged = 0
             for problem in problems:

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pan_common.cli.documents import account_lines, read_documents
-from pan_common.cli.outputs import check_inputs_are_spared
+from pan_common.cli.outputs import check_outputs
 from pan_common.cli.reference import read_reference
 from pan_common.io.display import CAUTION, NOT_PROOF, probability, wrapped
-from pan_common.reports.page import check_report_path
 from pan_verify.casework.comparison import Comparison, compare
 from pan_verify.data.cleaning import clean
 from pan_verify.reports.comparison import write_report
@@ -25,8 +24,7 @@ def run(
     reference_folder: Path | None = None,
 ) -> int:
     """The last of the paths is the questioned document."""
-    check_report_path(report)
-    check_inputs_are_spared(paths, report)
+    check_outputs(None, report)
     *documents, questioned = read_documents(paths, encoding)
     reference = read_reference(reference_folder, encoding, clean)
     verifier = Verifier.load(model, runtime)

@@ -4,12 +4,11 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from pan_common.cli.outputs import check_inputs_are_spared, check_outputs
+from pan_common.cli.outputs import check_outputs, write_table
 from pan_common.documents.collection import read_collection
 from pan_common.documents.finding import Finder, count_documents
 from pan_common.io.display import counted
 from pan_common.io.errors import UsageError
-from pan_common.io.files import write_atomically
 from pan_common.process import one_blas_thread
 from pan_verify.casework import sizes
 from pan_verify.commands import group_output
@@ -31,7 +30,6 @@ def run(
     with Finder() as finder:
         files = find_texts(finder, paths, sizes.MOST_GROUPED, "group")
         _check_enough(count_documents(files), authors, "document")
-        check_inputs_are_spared([*paths, *(file.path for file in files)], table, report)
 
         from pan_verify.verifier import Verifier  # only now, so that a refusal does not wait for SciPy
 
@@ -44,7 +42,7 @@ def run(
     notes = read.limits([file.name for file in files])
     try:
         if table:
-            write_atomically(table, group_output.as_csv(grouping))
+            write_table(table, group_output.as_csv(grouping))
         if report:
             from pan_verify.reports.grouping import write_report
 

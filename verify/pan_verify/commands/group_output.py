@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from pan_common.documents.own_output import MATRIX_CORNER
 from pan_common.io.display import counted, printable, probability, wrapped
+from pan_common.io.own_output import MATRIX_CORNER
 from pan_common.io.spreadsheet import LINE_END, MARK, cells
 from pan_verify.collection_results import TREE_TOP, Grouping
 from pan_verify.commands.many_texts import CLOSING_LINES, aligned, joined_limits
