@@ -11,6 +11,7 @@ import msgspec
 from pan_common.documents import sizes
 from pan_common.documents.document import Document
 from pan_common.documents.formats import read_here, reader_of
+from pan_common.documents.messages import kind_of, one_senders
 from pan_common.documents.parser_process import ParserCrashError, ParserProcess, serve
 from pan_common.documents.readers.source import Source
 from pan_common.io.errors import PanError, UsageError
@@ -33,10 +34,29 @@ def document_reader(encoding: str, with_structure: bool = True) -> Iterator[Call
 
 
 def _read_with(parser: ParserProcess, encoding: str, with_structure: bool, path: Path) -> Document:
-    if reader_of(existing(path)) == "text":
-        return _read(path, encoding, with_structure)
+    with as_usage_errors(path := existing(path)):
+        if reader_of(path) == "text" and kind_of(path) != "mailbox":
+            return _read(path, encoding, with_structure)
+    return msgspec.convert(parsed_by(parser, path, encoding, with_structure), Document)
+
+
+def _read(path: Path, encoding: str, with_structure: bool) -> Document:
+    kind = kind_of(path)
+    return (
+        one_senders(path, encoding, kind, with_structure)
+        if kind
+        else read_here(path, encoding, with_structure)
+    )
+
+
+def _serve() -> None:
+    serve_reading(_read)
+
+
+def parsed_by(parser: ParserProcess, path: Path, encoding: str, *options: bool) -> object:
+    """The answer of a process that calls `serve_reading`."""
     try:
-        answer = parser.ask([str(path), encoding, with_structure], sizes.MAX_SECONDS)
+        answer = parser.ask([str(path), encoding, *options], sizes.MAX_SECONDS)
     except TimeoutError as error:
         raise UsageError(
             f"{path}: reading it takes more than the limit of {sizes.MAX_SECONDS} seconds"
@@ -45,24 +65,25 @@ def _read_with(parser: ParserProcess, encoding: str, with_structure: bool, path:
         raise Source(path, encoding).damaged(error) from error
     if isinstance(answer, str):
         raise UsageError(answer)
-    return msgspec.convert(answer, Document)
+    return answer
 
 
-def _read(path: Path, encoding: str, with_structure: bool) -> Document:
+def serve_reading(read: Callable[..., object]) -> None:
+    def answer(path: str, *request: object) -> object:
+        try:
+            with as_usage_errors(Path(path)):
+                return msgspec.to_builtins(read(Path(path), *request))
+        except UsageError as error:
+            return str(error)
+
+    serve(answer)
+
+
+@contextmanager
+def as_usage_errors(path: Path) -> Iterator[None]:
     try:
-        return read_here(path, encoding, with_structure)
+        yield
     except PanError as error:
         raise UsageError(str(error)) from error
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from error
-
-
-def _serve() -> None:
-    serve(_answer)
-
-
-def _answer(path: str, encoding: str, with_structure: bool) -> object:
-    try:
-        return msgspec.to_builtins(_read(Path(path), encoding, with_structure))
-    except UsageError as error:
-        return str(error)

@@ -24,8 +24,12 @@ _DAMAGE = (
 
 
 def read(source: Source) -> list[Line]:
+    return body_of(source, source.content(sizes.MAX_BYTES).removeprefix(b"\xef\xbb\xbf"))
+
+
+def body_of(source: Source, content: bytes) -> list[Line]:
     try:
-        message = email.message_from_bytes(source.content(sizes.MAX_BYTES).removeprefix(b"\xef\xbb\xbf"))
+        message = email.message_from_bytes(content)
     except RecursionError as error:
         raise source.too_deep() from error
     if message.get_content_type() in ("multipart/encrypted", "application/pkcs7-mime"):
