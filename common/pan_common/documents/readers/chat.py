@@ -37,8 +37,10 @@ _NOTICE = re.compile(
     r"|(данное |это )?сообщение удалено|вы удалили (данное|это) сообщение"
     r"|mensagem apagada|esta mensagem foi apagada|você apagou esta mensagem"
     r"|dit bericht is verwijderd|(je hebt|u hebt) dit bericht verwijderd"
-    r"|missed (group )?(voice|video) call|verpasster (sprach|video)anruf|(llamada( de voz)?|videollamada) perdida"
-    r"|appel (vocal|vidéo) manqué|(chiamata vocale|videochiamata) persa|nieodebrane połączenie (głosowe|wideo)"
+    r"|missed (group )?(voice|video) call|verpasster (sprach|video)anruf"
+    r"|(llamada( de voz)?|videollamada) perdida"
+    r"|appel (vocal|vidéo) manqué|(chiamata vocale|videochiamata) persa"
+    r"|nieodebrane połączenie (głosowe|wideo)"
     r"|пропущенный (аудио|видео)звонок|live location shared|\w+ ?: https://maps\.google\.com/\S+"
     r"|messages (and calls|in this chat|to this \w+) are .{0,20}end-to-end encrypt.*",
     re.IGNORECASE,
@@ -46,7 +48,8 @@ _NOTICE = re.compile(
 _ATTACHMENT = re.compile(
     r"<[^<>]{1,200}>"
     r"|(image|video|audio|sticker|GIF|Contact card|.{1,200}\.\w{3,4} .{0,20}document) omitted"
-    r"|.{1,200}\.(?i:jpe?g|png|webp|gif|mp[34]|m4a|opus|aac|pdf|vcf|docx?|xlsx?|pptx?|txt|zip) \([^()]{1,30}\)"
+    r"|.{1,200}\.(?i:jpe?g|png|webp|gif|mp[34]|m4a|opus|aac|pdf|vcf|docx?|xlsx?|pptx?|txt|zip)"
+    r" \([^()]{1,30}\)"
 )
 _CLOSING_MARK = re.compile(r"<[^\W\d][^<> ]* [^<>]{1,200}>$")  # "<This message was edited>"
 _POLL = re.compile(r"(POLL|UMFRAGE|ENCUESTA|SONDAGE|SONDAGGIO|ANKIETA|ОПРОС) ?:")
