@@ -8,8 +8,10 @@ from pan_common.cli.flags import (
     add_reading_flags,
     add_reference_flag,
     add_report_flag,
+    add_show_text_flag,
     count,
     path,
+    reading_options,
 )
 from pan_common.cli.parser import Parser
 
@@ -41,15 +43,14 @@ def _evaluate(arguments: Namespace) -> int:
 
 
 def _inspect(arguments: Namespace) -> int:
-    from pan_common.io.archives import is_archive
-    from pan_common.io.inputs import existing
+    from pan_common.documents.corpora.search import is_corpus
 
-    files = arguments.files
-    several = len(files) > 1 or existing(files[0]).is_dir() or is_archive(files[0])
+    files, arguments.reading = arguments.files, reading_options(arguments)
+    several = len(files) > 1 or is_corpus(files[0], arguments.reading)
     if arguments.show_text:
         from pan_common.cli.documents import show_text, show_texts_found
 
-        return (show_texts_found if several else show_text)(files, arguments.encoding, arguments.json)
+        return (show_texts_found if several else show_text)(files, arguments.reading, arguments.json)
     from pan_style.commands.inspect import Options, run, run_on_several
 
     options = Options(**{name: getattr(arguments, name) for name in Options._fields})
@@ -90,8 +91,8 @@ def build_parser() -> Parser:
         "files",
         type=path,
         nargs="+",
-        metavar="FILE|DIR",
-        help="a document; several, a folder or a zip get a line each, also with --json",
+        metavar="FILE|CORPUS",
+        help="a document; several, a folder or a table get a line each, also with --json",
     )
     add(
         "--unit",
@@ -103,11 +104,12 @@ def build_parser() -> Parser:
     add(
         "--known",
         type=path,
-        metavar="DIR",
-        help="other texts by likely writers: a subfolder or a file for each",
+        metavar="CORPUS",
+        help="other texts by likely writers: a subfolder or a file for each, Author_Title files, or a table",
     )
     add_reference_flag(inspect)
-    add_reading_flags(inspect)
+    add_reading_flags(inspect, "the text files")
+    add_show_text_flag(inspect)
     add_json_flag(inspect)
     add_report_flag(inspect)
     parser.add_model_flags(inspect)

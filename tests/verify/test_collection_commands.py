@@ -12,8 +12,9 @@ import pytest
 
 from attribution_folders import AUTHORS, write_collection
 from essays import save_docx, save_zip
+from pan_common.documents.corpora.options import DEFAULT_OPTIONS
+from pan_common.documents.corpora.search import find_writers
 from pan_common.documents.finding import Finder
-from pan_common.documents.writer_folders import find_writers
 from pan_verify.casework import sizes
 from pan_verify.cli import main
 from writers import by, strangers, write_author_folders, write_folder
@@ -76,14 +77,14 @@ WRITERS = [f"Writer {number}" for number in range(4)]
 )
 def test_candidates_are_subfolders_or_files(tmp_path, files, expected):
     shutil.unpack_archive(save_zip(tmp_path / "a.zip", dict.fromkeys(files, "")), tmp_path / "known")
-    found = find_writers(Finder(), tmp_path / "known", set(), "--candidates")
+    found = find_writers(Finder(), tmp_path / "known", DEFAULT_OPTIONS).by_writer
     assert {author: len(own) for author, own in found.items()} == expected
 
 
 def test_an_archives_one_folder_is_no_candidate(tmp_path):
     with Finder() as finder:
         archive = save_zip(tmp_path / "a.zip", {"wrap/a.txt": "", "wrap/b.txt": ""})
-        assert list(find_writers(finder, archive, set(), "--candidates")) == ["a", "b"]
+        assert list(find_writers(finder, archive, DEFAULT_OPTIONS).by_writer) == ["a", "b"]
 
 
 def test_attribute_answers_and_a_second_run_passes_over_its_output(command, case):
@@ -154,9 +155,9 @@ def test_group_sorts_a_folder_and_a_second_run_passes_over_its_output(command, c
         ("attribute asked missing.txt --candidates known", "does not exist"),
         ("attribute asked --candidates known --report page.txt", "ends in .html"),
         ("attribute asked --candidates known --csv asked/00.txt", "would replace"),
-        ("attribute asked --candidates known --reference web --report web/page.html", "among the input"),
-        ("compare asked/00.txt web/page.html --report web/page.html", "among the input"),
-        ("group asked web --report web/page.html", "among the input"),
+        ("attribute asked --candidates known --reference web --report web/page.html", "would replace"),
+        ("compare asked/00.txt web/page.html --report web/page.html", "would replace"),
+        ("group asked web --report web/page.html", "would replace"),
         ("group asked --csv asked/00.txt/a.csv", "is not a folder"),
         ("group asked --csv known", "not an ordinary file"),
         ("group asked --csv a.html --report a.html", "both name"),

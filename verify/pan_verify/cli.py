@@ -12,8 +12,10 @@ from pan_common.cli.flags import (
     add_reading_flags,
     add_reference_flag,
     add_report_flag,
+    add_show_text_flag,
     count,
     path,
+    reading_options,
 )
 from pan_common.cli.parser import Parser
 from pan_common.io.errors import UsageError
@@ -32,7 +34,7 @@ def _predict(arguments: Namespace) -> int:
         arguments.runtime,
         arguments.ray,
         arguments.reference,
-        arguments.encoding,
+        reading_options(arguments),
     )
 
 
@@ -68,12 +70,12 @@ def _compare(arguments: Namespace) -> int:
     if arguments.show_text:
         from pan_common.cli.documents import show_text
 
-        return show_text(paths, arguments.encoding, arguments.json)
+        return show_text(paths, reading_options(arguments), arguments.json)
     from pan_verify.commands.compare import run
 
     return run(
         paths,
-        arguments.encoding,
+        reading_options(arguments),
         arguments.model,
         arguments.runtime,
         arguments.json,
@@ -86,13 +88,13 @@ def _attribute(arguments: Namespace) -> int:
     if not (arguments.files or arguments.candidates):
         return _attribute_problems(arguments)
     if arguments.input or arguments.output:
-        raise UsageError("-i and -o are for PAN's folders, and do not go with FILE|DIR and --candidates")
+        raise UsageError("-i and -o are for PAN's folders, and do not go with FILE|CORPUS and --candidates")
     if not arguments.candidates:
         raise UsageError(
-            "name the candidates' folder with --candidates, or PAN's attribution folders with -i"
+            "name the candidates' folder or table with --candidates, or PAN's attribution folders with -i"
         )
     if not arguments.files:
-        raise UsageError("name the questioned files or folders: attribute FILE|DIR... --candidates DIR")
+        raise UsageError("name the questioned files or folders: attribute FILE|CORPUS... --candidates CORPUS")
     from pan_verify.commands.attribute import run
 
     return run(
@@ -100,7 +102,7 @@ def _attribute(arguments: Namespace) -> int:
         arguments.candidates,
         closed=arguments.closed,
         reference_folder=arguments.reference,
-        encoding=arguments.encoding,
+        reading=reading_options(arguments),
         model=arguments.model,
         runtime=arguments.runtime,
         as_json=arguments.json,
@@ -112,11 +114,11 @@ def _attribute(arguments: Namespace) -> int:
 def _attribute_problems(arguments: Namespace) -> int:
     if arguments.json or arguments.csv or arguments.report:
         raise UsageError(
-            "--json, --csv and --report need your own files: attribute FILE|DIR... --candidates DIR"
+            "--json, --csv and --report need your own files: attribute FILE|CORPUS... --candidates CORPUS"
         )
     if not arguments.input and not DEFAULT_INPUT.exists():
         raise UsageError(
-            "name what to attribute: FILE|DIR... --candidates DIR, or PAN's folders with -i and -o"
+            "name what to attribute: FILE|CORPUS... --candidates CORPUS, or PAN's folders with -i and -o"
         )
     from pan_verify.commands.attribute_problems import run
 
@@ -125,7 +127,7 @@ def _attribute_problems(arguments: Namespace) -> int:
         arguments.output or DEFAULT_OUTPUT,
         closed=arguments.closed,
         reference_folder=arguments.reference,
-        encoding=arguments.encoding,
+        reading=reading_options(arguments),
         model=arguments.model,
         runtime=arguments.runtime,
     )
@@ -137,7 +139,7 @@ def _group(arguments: Namespace) -> int:
     return run(
         arguments.files,
         authors=arguments.authors,
-        encoding=arguments.encoding,
+        reading=reading_options(arguments),
         model=arguments.model,
         runtime=arguments.runtime,
         as_json=arguments.json,
@@ -149,13 +151,23 @@ def _group(arguments: Namespace) -> int:
 def _add_attribute(parser: Parser) -> None:
     command = parser.add_command("attribute", "say who among several candidates wrote each text", _attribute)
     add = command.add_argument
-    add("files", type=path, nargs="*", metavar="FILE|DIR", help="the questioned documents")
     add(
-        "--candidates", type=path, metavar="DIR", help="a folder with a subfolder, or a file, for each writer"
+        "files",
+        type=path,
+        nargs="*",
+        metavar="FILE|CORPUS",
+        help="the questioned documents, or folders or tables of them",
+    )
+    add(
+        "--candidates",
+        type=path,
+        metavar="CORPUS",
+        help="a folder with a subfolder or a file for each writer, or of Author_Title files; "
+        "a table; or a chat or a mailbox",
     )
     add("--closed", action="store_true", help="the writer is certainly among the candidates")
     add_reference_flag(command)
-    add_encoding_flag(command, "the text files")
+    add_reading_flags(command, "the text files")
     add_json_flag(command)
     add_csv_flag(command, "the probabilities")
     add_report_flag(command)
@@ -168,9 +180,9 @@ def _add_attribute(parser: Parser) -> None:
 def _add_group(parser: Parser) -> None:
     command = parser.add_command("group", "sort documents by writer", _group)
     add = command.add_argument
-    add("files", type=path, nargs="+", metavar="FILE|DIR", help=f"the documents, {MOST_GROUPED:,} at most")
+    add("files", type=path, nargs="+", metavar="FILE|CORPUS", help=f"the documents, {MOST_GROUPED:,} at most")
     add("--authors", type=count, metavar="N", help="the number of writers, if you know it")
-    add_encoding_flag(command, "the text files")
+    add_reading_flags(command, "the text files", with_writers=False)
     add_json_flag(command)
     add_csv_flag(command, "every pair's log likelihood ratio")
     add_report_flag(command)
@@ -185,7 +197,7 @@ def build_parser() -> Parser:
         _predict,
     )
     add_reference_flag(parser.top)
-    add_encoding_flag(parser.top, "the reference's text files")
+    add_reading_flags(parser.top, "the reference's text files", with_writers=False)
     add_encoding_flag(parser.add_train(_train), _IN_AUTHOR_FOLDERS)
 
     evaluate = parser.add_command("evaluate", "score answers with PAN's measures", _evaluate)
@@ -219,11 +231,12 @@ def build_parser() -> Parser:
         nargs="+",
         action="extend",
         default=[],
-        metavar="FILE",
-        help="more by the known author",
+        metavar="FILE|CORPUS",
+        help="more by the known author: files, or a folder or table of one writer",
     )
     add_reference_flag(compare)
-    add_reading_flags(compare)
+    add_reading_flags(compare, "the text files")
+    add_show_text_flag(compare)
     add_json_flag(compare)
     add_report_flag(compare)
     parser.add_model_flags(compare)

@@ -3,8 +3,12 @@
 import argparse
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pan_common.io.errors import UsageError
+
+if TYPE_CHECKING:
+    from pan_common.documents.corpora.options import ReadingOptions
 
 DEFAULT_INPUT, DEFAULT_OUTPUT = Path("/in"), Path("/out")
 
@@ -38,8 +42,8 @@ def add_reference_flag(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--reference",
         type=path,
-        metavar="DIR",
-        help="ten or more documents of the same kind by other people, to judge against",
+        metavar="CORPUS",
+        help="a folder or table of ten or more texts of the same kind by other people, to judge against",
     )
 
 
@@ -51,9 +55,35 @@ def add_json_flag(command: argparse.ArgumentParser) -> None:
     command.add_argument("--json", action="store_true", help="print one JSON object")
 
 
-def add_reading_flags(command: argparse.ArgumentParser) -> None:
-    add_encoding_flag(command, "the text files")
+def add_show_text_flag(command: argparse.ArgumentParser) -> None:
     command.add_argument("--show-text", action="store_true", help="print the text as it is read, and stop")
+
+
+def add_reading_flags(command: argparse.ArgumentParser, of_what: str, with_writers: bool = True) -> None:
+    """Those that `reading_options` gathers."""
+    add_encoding_flag(command, of_what)
+    add = command.add_argument
+    for column in ("author", "text"):
+        add(
+            f"--{column}-column",
+            action="append",
+            metavar="NAME",
+            help=f"the heading of a table's {column}s (default: {column}); repeat it if the tables differ",
+        )
+    command.set_defaults(file_names=None)
+    if with_writers:
+        add(
+            "--file-names",
+            choices=("author_title", "writer"),
+            help="whether Ann_Lee.txt is by Ann or by Ann_Lee (default: told from the folder's names)",
+        )
+
+
+def reading_options(arguments: argparse.Namespace) -> "ReadingOptions":
+    from pan_common.documents.corpora.options import ReadingOptions  # not for --help
+
+    columns = arguments.author_column or ["author"], arguments.text_column or ["text"]
+    return ReadingOptions(arguments.encoding, *columns, arguments.file_names)
 
 
 def add_encoding_flag(command: argparse.ArgumentParser, of_what: str) -> None:

@@ -1,11 +1,12 @@
 """Reads many documents, and keeps of each only its text and what limits an answer."""
 
 import logging
-from collections.abc import Callable, Collection, Generator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from pan_common.documents.corpora.cells import read_cell
 from pan_common.documents.document import Document, reading_limits_in_words
 from pan_common.documents.finding import Found
 from pan_common.documents.reading import document_reader
@@ -47,32 +48,42 @@ class TextCollection:
 
 def read_collection(files: Sequence[Found], encoding: str, most_characters: int) -> TextCollection:
     """An unreadable file is named and left out."""
-    collection, characters = TextCollection(), 0
+    collection = TextCollection()
+    for name, document in read_within(files, encoding, most_characters):
+        if isinstance(document, str):
+            collection.unreadable[name] = document
+            continue
+        collection.texts[name] = document.text
+        if document.is_mostly_left_out:
+            collection.mostly_left_out.add(name)
+        if document.disguised_words:
+            collection.disguised_words[name] = document.disguised_words
+    return collection
+
+
+def read_within(
+    files: Sequence[Found], encoding: str, most_characters: int
+) -> Iterator[tuple[str, Document | str]]:
+    """Each name with its document or its cause, as far as the limit."""
+    characters = 0
     with closing(documents_or_causes(files, encoding, "reading", with_structure=False)) as documents:
         for number, (file, document) in enumerate(documents, 1):
-            if isinstance(document, str):
-                collection.unreadable[file.name] = document
-                continue
-            collection.texts[file.name] = text = document.text
-            if (characters := characters + len(text)) > most_characters:
+            characters += 0 if isinstance(document, str) else len(document.text)
+            if characters > most_characters:
                 raise UsageError(
                     f"The first {number:,} of {len(files):,} files are already past the limit of "
                     f"{most_characters:,} characters in all. Name fewer files, or shorter ones."
                 )
-            if document.is_mostly_left_out:
-                collection.mostly_left_out.add(file.name)
-            if document.disguised_words:
-                collection.disguised_words[file.name] = document.disguised_words
-    return collection
+            yield file.name, document if isinstance(document, str) else replace(document, name=file.name)
 
 
 def documents_or_causes(
     files: Sequence[Found], encoding: str, label: str, with_structure: bool = True
 ) -> Generator[tuple[Found, Document | str], None, None]:
-    """One at a time, with a progress bar. The cause of an unreadable file has been logged."""
+    """One at a time, with a progress bar. The cause of an unreadable one has been logged."""
     with document_reader(encoding, with_structure) as read:
-        for file in progress(files, len(files), label, "files"):
-            document = _document_or_cause(file, read)
+        for file in progress(files, len(files), label, "texts"):
+            document = _document_or_cause(file, read, with_structure)
             if isinstance(document, str):
                 log_left_out(document)
             yield file, document
@@ -82,8 +93,13 @@ def log_left_out(cause: str) -> None:
     log.warning("%s; left out", cause.rstrip("."))
 
 
-def _document_or_cause(file: Found, read: Callable[[Path], Document]) -> Document | str:
+def _document_or_cause(file: Found, read: Callable[[Path], Document], with_structure: bool) -> Document | str:
+    if file.fault:
+        return file.fault
     try:
-        return file.fault or read(file.path)
+        if isinstance(file.held, str):
+            return read_cell(file.name, file.held, with_structure)
+        return replace(file.held, name=file.name) if file.held else read(file.path)
     except UsageError as error:
-        return str(error).replace(str(file.path), file.name)  # not where an archive was unpacked
+        # Not where an archive was unpacked.
+        return str(error) if file.held else str(error).replace(str(file.path), file.name)

@@ -8,10 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from pan_common.documents.formats import USUAL_SUFFIXES, has_known_format, suffix_of
+from pan_common.documents.document import Document
+from pan_common.documents.formats import has_known_format, suffix_of
 from pan_common.io.archives import is_archive, unpack
 from pan_common.io.errors import UsageError
-from pan_common.io.inputs import MAX_FOLDER_DEPTH, existing, is_litter, listing, nothing_found, some_of
+from pan_common.io.inputs import MAX_FOLDER_DEPTH, existing, is_litter, listing
 from pan_common.io.own_output import is_own_output
 from pan_common.io.scratch import remove_abandoned, scratch_folder
 
@@ -19,10 +20,10 @@ log = logging.getLogger(__name__)
 
 
 class Found(NamedTuple):
-    """A file or a folder."""
+    """A file, a folder, or one of the texts in a table, a chat or a mailbox."""
 
     name: str
-    """The path as it was typed, and then the path inside the folder or the archive."""
+    """The path as it was typed, and then the path inside the folder, the archive or the table."""
 
     path: Path
     identity: str
@@ -30,6 +31,16 @@ class Found(NamedTuple):
 
     fault: str = ""
     """Why it cannot be read, where that shows before it is tried."""
+
+    writer: str = ""
+    work: str = ""
+    held: str | Document | None = None
+    """A cell's text or a sender's, which came with the opening of its file."""
+
+    @property
+    def is_document(self) -> bool:
+        """Going by its name."""
+        return not self.fault and (self.held is not None or has_known_format(self.path))
 
     def child(self, name: str, is_folder: bool = False) -> "Found":
         path = self.path / name
@@ -74,17 +85,6 @@ class Finder(ExitStack):
                 found.setdefault(file.identity, file)
         return list(found.values())
 
-    def documents_of(self, paths: Sequence[Path]) -> list[Found]:
-        """As `files_of`, but to find no document at all is wrong usage."""
-        files, wanted = self.files_of(paths), f"{USUAL_SUFFIXES} files"
-        if count_documents(files):
-            return files
-        if fault := next((file.fault for file in files if file.fault), None):
-            raise UsageError(fault)
-        if len(paths) == 1 and paths[0].is_dir():
-            raise nothing_found(paths[0], wanted)
-        raise UsageError(f"looked for {wanted}, but found none in {some_of(paths)}")
-
     def entries(self, folder: Found) -> tuple[list[Found], list[Found]]:
         """Its subfolders and its files."""
         folder_names, file_names = listing(folder.path)
@@ -113,8 +113,8 @@ class Finder(ExitStack):
 
 
 def count_documents(files: Sequence[Found]) -> int:
-    """Going by their names. Pictures and the like count towards no limit."""
-    return sum(not file.fault and has_known_format(file.path) for file in files)
+    """Pictures and the like count towards no limit."""
+    return sum(file.is_document for file in files)
 
 
 def _is_input(file: Found) -> bool:

@@ -13,6 +13,8 @@ from pan_common.cli.documents import read_documents, status_of
 from pan_common.cli.outputs import check_outputs
 from pan_common.documents import Document
 from pan_common.documents.collection import documents_or_causes, log_left_out
+from pan_common.documents.corpora.options import ReadingOptions
+from pan_common.documents.corpora.search import find_texts
 from pan_common.documents.finding import Finder, Found
 from pan_common.io.errors import LimitError, UsageError
 from pan_style.commands import inspect_output
@@ -28,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 class Options(NamedTuple):
-    encoding: str
+    reading: ReadingOptions
     unit: str
     authors: int | None
     known: Path | None
@@ -41,7 +43,7 @@ class Options(NamedTuple):
 
 def run(file: Path, options: Options) -> int:
     check_outputs(None, options.report)
-    (document,) = read_documents([file], options.encoding)
+    (document,), _ = read_documents([file], options.reading)
     model, inspect_one = _inspector(options)
     inspection = inspect_one(document)
     if "not_english" in inspection.limits:
@@ -59,10 +61,10 @@ def run_on_several(paths: Sequence[Path], options: Options) -> int:
     check_outputs(None, options.report)
     summaries, unanswered, offsets = [], [], {}
     # The JSON holds every text, so it waits on disk until the order is known.
-    with Finder([options.known] if options.known else []) as finder, TemporaryFile() as spool:
-        files = finder.documents_of(paths)
+    with Finder([options.known]) as finder, TemporaryFile() as spool:
+        files = find_texts(finder, paths, options.reading)
         model, inspect_one = _inspector(options)
-        for name, answer in _inspections_or_causes(files, options.encoding, inspect_one):
+        for name, answer in _inspections_or_causes(files, options.reading.encoding, inspect_one):
             if isinstance(answer, str):
                 unanswered.append(answer)
                 continue
@@ -90,7 +92,7 @@ def _inspector(options: Options) -> tuple[str, Callable[[Document], Inspection]]
     """The model's name, and what inspects a document with it."""
     folders = options.known, options.reference
     name, method = load_for_inspection(options.model, options.runtime, any((options.authors, *folders)))
-    hints = Hints(options.authors, *read_known_and_reference(*folders, options.encoding))
+    hints = Hints(options.authors, *read_known_and_reference(*folders, options.reading))
     return name, partial(inspect, method, unit=options.unit, hints=hints)
 
 
@@ -102,6 +104,7 @@ def _inspections_or_causes(
             try:
                 answer = document if isinstance(document, str) else inspect_one(document)
             except (LimitError, UsageError) as error:
-                answer = f"{file.name}: {str(error).removeprefix(f'{file.path.name}: ')}"
+                cause = str(error).removeprefix(f"{file.name}: ").removeprefix(f"{file.path.name}: ")
+                answer = f"{file.name}: {cause}"
                 log_left_out(answer)
             yield file.name, answer

@@ -8,16 +8,16 @@ from pathlib import Path
 
 from pan_common.cli.outputs import check_outputs, write_table
 from pan_common.documents.collection import TextCollection, read_collection
+from pan_common.documents.corpora.options import ReadingOptions
+from pan_common.documents.corpora.search import DOCUMENTS, find_texts, find_writers
 from pan_common.documents.finding import Finder, Found, count_documents
-from pan_common.documents.formats import has_known_format
-from pan_common.documents.writer_folders import find_writers
 from pan_common.io.errors import UsageError
 from pan_common.io.inputs import some_of
 from pan_common.process import one_blas_thread
 from pan_verify.casework import sizes
 from pan_verify.collection_results import Attribution
 from pan_verify.commands import attribute_output
-from pan_verify.commands.many_texts import DOCUMENTS, check_count, exit_status, find_texts, joined_limits
+from pan_verify.commands.many_texts import check_count, exit_status, joined_limits
 
 Candidates = Mapping[str, Sequence[Found]]
 
@@ -30,7 +30,7 @@ def run(
     *,
     closed: bool,
     reference_folder: Path | None,
-    encoding: str,
+    reading: ReadingOptions,
     model: str | None,
     runtime: str,
     as_json: bool,
@@ -40,9 +40,9 @@ def run(
     check_outputs(table, report)
     apart = [folder for folder in (candidates_folder, reference_folder) if folder]
     with Finder(apart) as finder:
-        questioned = find_texts(finder, _other_than(apart, paths), sizes.MOST_QUESTIONED, "attribute")
-        candidates, notes = _find_known(finder, candidates_folder, questioned)
-        known = [file for files in candidates.values() for file in files]
+        questioned = find_texts(finder, _other_than(apart, paths), reading)
+        check_count(count_documents(questioned), sizes.MOST_QUESTIONED, "texts to attribute")
+        known, candidates, notes = _find_known(finder, candidates_folder, reading, questioned)
         _check_sizes(count_documents(questioned), candidates, candidates_folder, closed)
 
         # Only now, so that a refusal does not wait for SciPy.
@@ -51,12 +51,12 @@ def run(
         from pan_verify.verifier import Verifier
 
         verifier = Verifier.load(model, runtime)
-        reference = read_reference(reference_folder, encoding, clean)
-        read = read_collection([*questioned, *known], encoding, sizes.MOST_CHARACTERS)
+        reference = read_reference(reference_folder, reading, clean)
+        read = read_collection([*questioned, *known], reading.encoding, sizes.MOST_CHARACTERS)
     if not (texts := _texts_of(questioned, read)):
         raise UsageError("none of the questioned files could be read")
     known_texts = {author: _texts_of(files, read) for author, files in candidates.items()}
-    notes |= _limits_of_known(candidates, known_texts, read)
+    notes |= _limits_of_known(known, known_texts, read)
     usable = {author: own for author, own in known_texts.items() if own}
     habits = _habits_wanted(report, len(texts))
     with one_blas_thread():
@@ -85,25 +85,29 @@ def _other_than(folders: Sequence[Path], paths: Sequence[Path]) -> list[Path]:
 
 
 def _find_known(
-    finder: Finder, folder: Path, questioned: Sequence[Found]
-) -> tuple[Candidates, dict[str, str]]:
-    """A questioned file is no known text, and a folder of them no candidate."""
+    finder: Finder, folder: Path, reading: ReadingOptions, questioned: Sequence[Found]
+) -> tuple[list[Found], Candidates, dict[str, str]]:
+    """All the known texts, each candidate's, and limits. A questioned file is no known text, and a folder
+    of them no candidate."""
     asked = {file.identity for file in questioned}
+    corpus = find_writers(finder, folder, reading, asked)
+    known = [file for file in corpus.texts if file.identity not in asked]
+    notes = {f"known_{name}": words for name, words in corpus.doubts.items()}
     candidates, taken_from = {}, []
-    for author, files in find_writers(finder, folder, asked, "--candidates").items():
+    for author, files in corpus.by_writer.items():
         own = [file for file in files if file.identity not in asked]
         if len(own) < len(files):
             taken_from.append(author)
         if count_documents(own) or len(own) == len(files):
             candidates[author] = own
     if not taken_from:
-        return candidates, {}
+        return known, candidates, notes
     words = (
         f"Questioned files lie in the candidates' folder, under {some_of(taken_from)}. None counts as known."
     )
     if remaining := [author for author in taken_from if author in candidates]:
         words += f" The other files there still make a candidate of {some_of(remaining)}."
-    return candidates, {"questioned_among_known": words}
+    return known, candidates, notes | {"questioned_among_known": words}
 
 
 def _check_sizes(questioned: int, candidates: Candidates, folder: Path, closed: bool) -> None:
@@ -127,24 +131,15 @@ def _texts_of(files: Sequence[Found], read: TextCollection) -> dict[str, str]:
 
 
 def _limits_of_known(
-    candidates: Candidates, texts: Mapping[str, Mapping[str, str]], read: TextCollection
+    known: Sequence[Found], texts: Mapping[str, Mapping[str, str]], read: TextCollection
 ) -> dict[str, str]:
-    names = [file.name for files in candidates.values() for file in files]
-    limits = {f"known_{name}": words for name, words in read.limits(names).items()}
-    lost = [
-        author for author, files in candidates.items() if not texts[author] and not _is_stray(author, files)
-    ]
-    if lost:
+    limits = {f"known_{name}": words for name, words in read.limits([file.name for file in known]).items()}
+    if lost := [author for author, own in texts.items() if not own]:
         limits["candidates_without_text"] = (
             f"Not among the candidates, for want of a readable text: {some_of(lost)}."
         )
         log.warning(limits["candidates_without_text"])
     return limits
-
-
-def _is_stray(author: str, files: Sequence[Found]) -> bool:
-    """A picture or a table beside the candidates is named as unreadable, but is nobody."""
-    return bool(files) and all(f.path.stem == author and not has_known_format(f.path) for f in files)
 
 
 def _habits_wanted(report: Path | None, texts: int) -> int:

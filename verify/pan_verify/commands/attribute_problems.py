@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pan_common.batch.workspace import open_workspace, writing_to
 from pan_common.cli.reference import read_reference
+from pan_common.documents.corpora.options import ReadingOptions
 from pan_common.io import limits
 from pan_common.io.errors import LimitError, UsageError
 from pan_common.io.inputs import Fault, FaultError, log_faults, open_input, some_of
@@ -36,15 +37,15 @@ def run(
     *,
     closed: bool,
     reference_folder: Path | None,
-    encoding: str,
+    reading: ReadingOptions,
     model: str | None,
     runtime: str,
 ) -> int:
     with open_input(source) as opened:
-        problems, faults = find_attribution_problems(opened, encoding)
+        problems, faults = find_attribution_problems(opened, reading.encoding)
         targets = [Path(problem.answers_name) for problem in problems]
         with open_workspace(output, targets, len(problems) * _BYTES_PER_PROBLEM) as workspace:
-            reference = read_reference(reference_folder, encoding, clean)
+            reference = read_reference(reference_folder, reading, clean)
             attribute = partial(Verifier.load(model, runtime).attribute, closed=closed, reference=reference)
             judged = 0
             for problem in problems:

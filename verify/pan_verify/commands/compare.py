@@ -2,12 +2,15 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from pan_common.cli.documents import account_lines, read_documents
 from pan_common.cli.outputs import check_outputs
 from pan_common.cli.reference import read_reference
+from pan_common.documents.corpora.options import ReadingOptions
 from pan_common.io.display import CAUTION, NOT_PROOF, probability, wrapped
+from pan_common.io.inputs import some_of
 from pan_verify.casework.comparison import Comparison, compare
 from pan_verify.data.cleaning import clean
 from pan_verify.reports.comparison import write_report
@@ -16,7 +19,7 @@ from pan_verify.verifier import Verifier
 
 def run(
     paths: Sequence[Path],
-    encoding: str,
+    reading: ReadingOptions,
     model: str | None,
     runtime: str,
     as_json: bool,
@@ -25,14 +28,17 @@ def run(
 ) -> int:
     """The last of the paths is the questioned document."""
     check_outputs(None, report)
-    *documents, questioned = read_documents(paths, encoding)
-    reference = read_reference(reference_folder, encoding, clean)
+    (*documents, questioned), unreadable = read_documents(paths, reading)
+    reference = read_reference(reference_folder, reading, clean)
     verifier = Verifier.load(model, runtime)
     comparison = compare(verifier, documents, questioned, reference)
+    if unreadable:
+        note = {"known_unreadable": f"Left out as unreadable: {some_of(list(unreadable))}."}
+        comparison = replace(comparison, verdict_limits={**comparison.verdict_limits, **note})
     print(json.dumps(_as_json(comparison, verifier.name)) if as_json else "\n".join(_as_lines(comparison)))
     if report:
         write_report(report, comparison, verifier)
-    return 0
+    return int(bool(unreadable))
 
 
 def _as_json(comparison: Comparison, model: str) -> dict[str, object]:

@@ -6,20 +6,22 @@ from pathlib import Path
 
 from pan_common.cli.outputs import check_outputs, write_table
 from pan_common.documents.collection import read_collection
+from pan_common.documents.corpora.options import ReadingOptions
+from pan_common.documents.corpora.search import find_texts
 from pan_common.documents.finding import Finder, count_documents
 from pan_common.io.display import counted
 from pan_common.io.errors import UsageError
 from pan_common.process import one_blas_thread
 from pan_verify.casework import sizes
 from pan_verify.commands import group_output
-from pan_verify.commands.many_texts import exit_status, find_texts
+from pan_verify.commands.many_texts import check_count, exit_status
 
 
 def run(
     paths: Sequence[Path],
     *,
     authors: int | None,
-    encoding: str,
+    reading: ReadingOptions,
     model: str | None,
     runtime: str,
     as_json: bool,
@@ -28,13 +30,14 @@ def run(
 ) -> int:
     check_outputs(table, report)
     with Finder() as finder:
-        files = find_texts(finder, paths, sizes.MOST_GROUPED, "group")
+        files = find_texts(finder, paths, reading)
+        check_count(count_documents(files), sizes.MOST_GROUPED, "texts to group")
         _check_enough(count_documents(files), authors, "document")
 
         from pan_verify.verifier import Verifier  # only now, so that a refusal does not wait for SciPy
 
         verifier = Verifier.load(model, runtime)
-        read = read_collection(files, encoding, sizes.MOST_CHARACTERS)
+        read = read_collection(files, reading.encoding, sizes.MOST_CHARACTERS)
     _check_enough(len(read.texts), authors, "readable document")
     with one_blas_thread():
         grouping = verifier.group(read.texts, authors=authors)

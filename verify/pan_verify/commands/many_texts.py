@@ -1,31 +1,14 @@
 """What attribute and group share."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from pan_common.documents.collection import TextCollection
-from pan_common.documents.finding import Finder, Found, count_documents
-from pan_common.documents.formats import USUAL_SUFFIXES
 from pan_common.io.display import CAUTION, NOT_PROOF, printable, wrapped
 from pan_common.io.errors import UsageError
-from pan_common.io.inputs import nothing_found, some_of
 
 CLOSING_LINES = "\n" + wrapped(f"{NOT_PROOF} {CAUTION}")
-DOCUMENTS = f"{USUAL_SUFFIXES} files"
 
 _WIDEST_COLUMN = 60  # one long name must not push every row across the screen
-
-
-def find_texts(finder: Finder, paths: Sequence[Path], most: int, verb: str) -> list[Found]:
-    files = finder.files_of(paths)
-    if not count_documents(files):
-        if fault := next((file.fault for file in files if file.fault), None):
-            raise UsageError(fault)
-        if len(paths) == 1 and paths[0].is_dir():
-            raise nothing_found(paths[0], DOCUMENTS)
-        raise UsageError(f"looked for {DOCUMENTS}, but found none in {some_of(paths)}")
-    check_count(count_documents(files), most, f"texts to {verb}")
-    return files
 
 
 def check_count(count: int, most: int, what: str) -> None:

@@ -13,6 +13,7 @@ from pan_common.batch.tasks import System, Task
 from pan_common.batch.workspace import open_workspace
 from pan_common.cli.flags import check_default_input
 from pan_common.cli.reference import read_reference
+from pan_common.documents.corpora.options import DEFAULT_OPTIONS, ReadingOptions
 from pan_common.embedding.reference import Reference
 from pan_common.io.inputs import open_input
 from pan_verify.casework.limits import limits_in_words
@@ -105,12 +106,12 @@ def run(
     runtime: str,
     ray_address: str | None,
     reference_folder: Path | None = None,
-    encoding: str = "utf-8",
+    reading: ReadingOptions = DEFAULT_OPTIONS,
 ) -> int:
     check_default_input(source)
     with open_input(source) as opened:
         problems = find_problems(opened)
-        system = verification(read_reference(reference_folder, encoding, clean))
+        system = verification(read_reference(reference_folder, reading, clean))
         with (
             open_workspace(
                 output, [Path(problems.answers_name)], len(problems) * BYTES_PER_PAIR
