@@ -21,6 +21,7 @@ from pan_common.io.author_texts import AuthorText, read_author_texts
 from pan_common.io.errors import PanError, UsageError
 from pan_common.io.files import write_atomically
 from pan_common.io.inputs import FaultError, listing, nothing_found, open_input, read_text
+from pan_common.io.own_output import exactly
 from pan_common.io.records import parse_object, read_lines
 
 
@@ -205,7 +206,7 @@ def test_a_failed_write_keeps_the_old_file_and_leaves_nothing(tmp_path):
     path = tmp_path / "folder/file"
     write_atomically(path, "old")
     with pytest.raises(KeyboardInterrupt):
-        write_atomically(path, pieces())
+        write_atomically(path, pieces(), exactly("old"))
     assert path.read_text() == "old" and list(path.parent.iterdir()) == [path]
     for blocked in (path / "below", path.parent):
         with pytest.raises(PanError, match="cannot write"):

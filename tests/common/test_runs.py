@@ -18,6 +18,7 @@ from pan_common.cli.parser import Parser
 from pan_common.io.errors import PanError
 
 ANSWERS = Path("set/answers.txt")
+ENDING = " 0.500\n"  # makes them a line of answers.txt, which the next run may replace
 NUMBERS = [str(number) for number in range(1, 11)]
 
 
@@ -55,8 +56,12 @@ def run(output, texts, model):
     ):
         lines = [f"{done.problem}={result}" for done, result in job.results(map(task, texts), len(texts))]
         (workspace.staging / ANSWERS).parent.mkdir()
-        (workspace.staging / ANSWERS).write_text(" ".join(lines))
-    return job.finish(), (output / ANSWERS).read_text()
+        (workspace.staging / ANSWERS).write_text(" ".join(lines) + ENDING)
+    return job.finish(), answers_in(output)
+
+
+def answers_in(output):
+    return (output / ANSWERS).read_text().removesuffix(ENDING)
 
 
 def interrupt(output, texts, stop_at):
@@ -98,7 +103,7 @@ def test_an_interrupted_run_keeps_the_earlier_answers_and_resumes(tmp_path):
     earlier = run(tmp_path, ["2"], Reciprocals())[1]
     interrupt(tmp_path, NUMBERS, "5")
     interrupt(tmp_path, NUMBERS, "8")
-    assert (tmp_path / ANSWERS).read_text() == earlier
+    assert answers_in(tmp_path) == earlier
     model = Reciprocals()
     assert run(tmp_path, NUMBERS, model) == run(tmp_path / "plain", NUMBERS, Reciprocals())
     assert model.asked == NUMBERS[6:]
@@ -153,7 +158,7 @@ def test_a_model_that_fails_on_all_of_a_small_input_leaves_the_earlier_answers(t
     earlier = run(tmp_path, texts, Reciprocals())[1]
     with pytest.raises(PanError, match=r"failed on every problem.*out of memory"):
         run(tmp_path, texts, Reciprocals(too_large=["2", "4"]))
-    assert (tmp_path / ANSWERS).read_text() == earlier
+    assert answers_in(tmp_path) == earlier
     assert run(tmp_path, texts, Reciprocals())[1] == earlier
 
 
@@ -178,7 +183,7 @@ def test_a_second_run_into_one_folder_is_refused_and_harms_nothing(tmp_path):
     [
         ("out", Path.touch, "A file is in the way"),
         ("out/set", Path.touch, "A file is in the way"),
-        ("out/set/answers.txt", Path.mkdir, "a folder has that name"),
+        ("out/set/answers.txt", Path.mkdir, "not an ordinary file"),
     ],
 )
 def test_an_unusable_output_is_found_before_any_work(tmp_path, obstacle, make, message):

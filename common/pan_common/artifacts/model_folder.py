@@ -7,7 +7,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,9 @@ from safetensors.numpy import load_file, save
 
 from pan_common.artifacts.shipped import shipped_models, shipped_or_path
 from pan_common.io.errors import PanError, UsageError
-from pan_common.io.files import drafting, file_checksum, making_folder
+from pan_common.io.files import drafting_output, file_checksum, making_folder
+from pan_common.io.own_output import Form, exactly
+from pan_common.io.replacing import check_replaceable
 
 FORMAT_VERSION = 3  # 2 adds UPDATES and 3 SCORING; a folder is written in the lowest format that holds it
 CONFIG = "config.json"
@@ -95,8 +97,11 @@ def save_model(
     """All of it or nothing. `texts` are the recipe's file and the card."""
     with making_folder(path / ENCODER if encoder_files else path), ExitStack() as stack:
 
-        def draft(name: str) -> Path:
-            return stack.enter_context(drafting(path / name))
+        def draft(name: str, form: Form | None = None) -> Path:
+            try:
+                return stack.enter_context(drafting_output(path / name, form))
+            except UsageError as error:  # it came during the work, which wrong usage would discard
+                raise PanError(f"{error} Then run the same command again.") from error
 
         config = draft(CONFIG)  # the first draft is renamed last, and makes the folder a model
         checked = {WEIGHTS: draft(WEIGHTS)}
@@ -105,7 +110,7 @@ def save_model(
             name = f"{ENCODER}/{file.name}"
             checked[name] = shutil.copyfile(file, draft(name))
         for name, text in texts.items():
-            draft(name).write_bytes(text.encode(errors="replace"))
+            draft(name, exactly(text)).write_bytes(text.encode(errors="replace"))
         checksums = {"recipe": _digest(recipe)} | {name: file_checksum(f) for name, f in checked.items()}
         has_scorer = any(name.startswith(SCORING) for name in weights)
         version = 3 if has_scorer else 2 if _UPDATES_PATH in checked else 1
@@ -113,11 +118,32 @@ def save_model(
         config.write_bytes(f"{json.dumps(content, indent=2)}\n".encode())
 
 
-@contextmanager
-def new_model_folder(path: Path) -> Iterator[None]:
-    """Before the work that will fill it: a writable folder, which goes again if the work fails."""
-    if os.path.exists(path / CONFIG):  # noqa: PTH110 (never raises)
+def holds_model(path: Path) -> bool:
+    with suppress(OSError, ValueError, KeyError, TypeError, RecursionError):
+        if (path / CONFIG).is_file():
+            return json.loads((path / CONFIG).read_bytes())["system"] in ("pan_verify", "pan_style")
+    return False
+
+
+def check_model_folder(path: Path, recipe: str = "") -> None:
+    """Saving replaces nothing, not even a model. The file of the very `recipe` may lie there already."""
+    if holds_model(path):
         raise UsageError(f"{path} already holds a model. Name a new folder, or delete that one first.")
+    for name in (CONFIG, WEIGHTS, CARD):
+        check_replaceable(path / name, None)
+    check_replaceable(path / RECIPE, exactly(recipe))
+    if os.path.lexists(encoder := path / ENCODER):
+        if not encoder.is_dir():
+            raise UsageError(f"cannot write a model to {path}: {encoder} is in the way, and is not a folder")
+        for file in sorted(encoder.iterdir()):
+            if not file.name.startswith("."):  # as a killed run's drafts do
+                check_replaceable(file, None)
+
+
+@contextmanager
+def new_model_folder(path: Path, recipe: str = "") -> Iterator[None]:
+    """Before the work that will fill it: a writable folder, which goes again if the work fails."""
+    check_model_folder(path, recipe)
     with ExitStack() as stack:
         try:
             stack.enter_context(making_folder(path))

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import stat
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -11,7 +12,10 @@ from pathlib import Path
 
 from pan_common.batch.journal import Journal
 from pan_common.io.errors import PanError
+from pan_common.io.files import drafting_output
 from pan_common.io.locks import try_lock
+from pan_common.io.own_output import is_answers
+from pan_common.io.replacing import check_replaceable, keep_access
 
 WORK_FOLDER = ".pan-work"
 
@@ -57,8 +61,11 @@ def _check_targets(output: Path, targets: Collection[Path]) -> None:
                 cause = errno.EACCES if folder.is_dir() else errno.ENOTDIR
                 raise OSError(cause, os.strerror(cause), str(folder))
     for target in targets:
-        if (output / target).is_dir():
-            raise PanError(f"cannot write {output / target}: a folder has that name")
+        check_replaceable(output / target, is_answers)
+
+
+def _is_private(path: Path) -> bool:
+    return path.exists() and not path.stat().st_mode & stat.S_IROTH
 
 
 def _check_room(folder: Path, size: int) -> None:
@@ -71,30 +78,40 @@ def _check_room(folder: Path, size: int) -> None:
 
 
 def _publish(staging: Path, output: Path) -> None:
-    for staged in sorted(path for path in staging.rglob("*") if path.is_file()):
-        target = output / staged.relative_to(staging)
+    names = sorted(path.relative_to(staging) for path in staging.rglob("*") if path.is_file())
+    _check_targets(output, names)  # the run may have taken hours
+    for name in names:
+        staged, target = staging / name, output / name
         target.parent.mkdir(parents=True, exist_ok=True)
-        staged.replace(target)
+        if target.is_symlink() or target.parent.stat().st_dev != staging.stat().st_dev:
+            with drafting_output(target, is_answers) as draft:
+                shutil.copyfile(staged, draft)
+        else:
+            keep_access(target, staged)
+            staged.replace(target)
 
 
 @contextmanager
 def open_workspace(output: Path, targets: Collection[Path], size: int) -> Iterator[Workspace]:
     """Check that `targets`, about `size` bytes in all, can be written in `output`; publish on success."""
     work = output / WORK_FOLDER
-    staging = work / "staged"
+    staging, journal_file, lock_file = work / "staged", work / "journal", work / "lock"
+    _check_targets(output, targets)
     with writing_to(output):
         output.mkdir(parents=True, exist_ok=True)
         work.mkdir(exist_ok=True)
-        lock = try_lock(work / "lock")
+        lock = try_lock(lock_file)
     if lock is None:
         raise PanError(f"another run is writing to {output}; wait for it, or name another folder with -o")
     is_worth_keeping = True
     try:
         with writing_to(output):
-            journal = Journal(work / "journal")
+            if any(_is_private(output / target) for target in targets):
+                with suppress(OSError):  # some file systems have no modes
+                    work.chmod(stat.S_IMODE(work.stat().st_mode) & ~0o077)
+            journal = Journal(journal_file)
         with closing(journal):
             try:
-                _check_targets(output, targets)
                 with writing_to(output):
                     if staging.exists():
                         shutil.rmtree(staging)
@@ -107,8 +124,11 @@ def open_workspace(output: Path, targets: Collection[Path], size: int) -> Iterat
             _publish(staging, output)
         is_worth_keeping = False
     finally:
-        shutil.rmtree(staging if is_worth_keeping else work, ignore_errors=True)
+        shutil.rmtree(staging, ignore_errors=True)
+        for file in () if is_worth_keeping else (journal_file, lock_file):
+            with suppress(OSError):
+                file.unlink()
         lock.release()
         if not is_worth_keeping:  # Windows removes a lock's file only once it is released
-            with suppress(OSError):
+            with suppress(OSError):  # it stays if somebody has put a file in it
                 work.rmdir()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pan_common.io.errors import UsageError
 from pan_common.io.files import check_writable, write_atomically
-from pan_common.io.own_output import is_own_output
+from pan_common.io.own_output import is_report, is_table
 
 
 def check_outputs(table: Path | None, report: Path | None) -> None:
@@ -15,13 +15,12 @@ def check_outputs(table: Path | None, report: Path | None) -> None:
         from pan_common.reports.page import check_report_path
 
         check_report_path(report)
-    for path in filter(None, (table, report)):
-        check_writable(path)
-        if path.exists() and path.stat().st_size and not is_own_output(path):
-            raise UsageError(f"{path} is no output of this program, and would be replaced")
+        check_writable(report, is_report)
+    if table:
+        check_writable(table, is_table)
     if table and report and os.path.realpath(table) == os.path.realpath(report):
         raise UsageError(f"--csv and --report both name {report}")
 
 
 def write_table(path: Path, rows: Iterable[str]) -> None:
-    write_atomically(path, rows)
+    write_atomically(path, rows, is_table)

@@ -6,28 +6,35 @@ import json
 import logging
 import platform
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from pan_common import DISTRIBUTION
+from pan_common.artifacts.model_folder import CONFIG, check_model_folder, holds_model
 from pan_common.cli.flags import path
 from pan_common.cli.program import Command, Program
 from pan_common.io.display import printable_lines
 from pan_common.io.errors import PanError, UsageError
-from pan_common.io.files import file_checksum, write_atomically
+from pan_common.io.files import check_writable, file_checksum, write_atomically
+from pan_common.io.own_output import Form, is_record, is_results
 from pan_common.io.records import read_object
+from pan_common.io.replacing import check_replaceable
 from pan_common.training.cost import Cost
 
 log = logging.getLogger(__name__)
 
 PACKAGES = (DISTRIBUTION, "keras", "keras-nlp", "tensorflow", "openvino", "tokenizers", "numpy")
+_RECORD, _RESULTS, _MODEL = "record.json", "results.md", "model"
+
+StepFiles = Mapping[str, tuple[Sequence[str], Form]]
+"""By the name of a step other than training: patterns for the files that it writes, and their form."""
 
 
 class Parser(Program):
-    def __init__(self, system: str, recipe: str, source: str, run: Command) -> None:
+    def __init__(self, system: str, recipe: str, source: str, run: Command, files: StepFiles) -> None:
         def run_with_data(arguments: argparse.Namespace) -> int:
             if arguments.data is None:
                 raise UsageError(f"no corpus was named (--data, or DATA= for make). {source}")
@@ -37,6 +44,7 @@ class Parser(Program):
                 raise UsageError(
                     f"the output {arguments.output} must lie outside the corpus {arguments.data}"
                 )
+            _check_output(arguments.output, files)
             return run(arguments)
 
         description = f"Train, predict and evaluate as in the {recipe} paper. Run it again to resume."
@@ -54,23 +62,40 @@ class Parser(Program):
         add("--encoder", type=path, metavar="DIR", help="a BERT folder to use instead of the recipe's")
 
 
+def _check_output(output: Path, files: StepFiles) -> None:
+    """A user's own corpus or answers may have our form, so without our record nothing there is ours."""
+    check_writable(output / _RECORD, is_record)
+    check_writable(output / _RESULTS, is_results)
+    earlier = _read_record(output / _RECORD)
+    if not (earlier and holds_model(output / _MODEL)):
+        check_model_folder(output / _MODEL)
+    for step, (patterns, form) in files.items():
+        if step not in earlier.get("steps", {}):
+            for file in sorted(file for pattern in patterns for file in output.glob(pattern)):
+                check_replaceable(file, form if earlier else None)
+
+
+def _read_record(file: Path) -> dict[str, Any]:
+    return read_object(file) if file.exists() and file.stat().st_size else {}
+
+
 class Record:
     """record.json: what a run was given, which of its steps are done, and its figures."""
 
     def __init__(
         self, arguments: argparse.Namespace, recipe: dict[str, Any], data: dict[str, str], **more: object
     ) -> None:
-        self.path = arguments.output / "record.json"
-        self._arguments, self._model_config = arguments, arguments.output / "model" / "config.json"
+        self.path = arguments.output / _RECORD
+        self._arguments, self._model = arguments, arguments.output / _MODEL
         encoder = arguments.encoder and checksum(
             sorted(p for p in arguments.encoder.glob("*") if p.is_file())
         )
         setup = {"recipe": recipe, "seed": recipe.get("seed"), "data_sha256": data, "encoder_sha256": encoder}
         setup = json.loads(json.dumps(setup | more, default=str))
         self.content: dict[str, Any] = {"recipe_name": arguments.recipe, **setup, "steps": {}}
-        earlier = read_object(self.path) if self.path.exists() else {}
+        earlier = _read_record(self.path)
         changed = [key for key in setup if earlier.get(key) != setup[key]]
-        if changed and (earlier.get("steps") or self._model_config.exists()):
+        if changed and (earlier.get("steps") or holds_model(self._model)):
             raise UsageError(
                 f"{arguments.output} holds a run that differs in {', '.join(changed)}; "
                 "name another output folder, or delete that one"
@@ -79,14 +104,12 @@ class Record:
         self._save()
 
     def train(self, train: Callable[[str, list[Path], Path, Path | None], object], data: Path) -> Path:
-        model = self._model_config.parent
-
         def work() -> None:
-            if not self._model_config.exists():  # it does if a run was killed just after saving
-                train(self._arguments.recipe, [data], model, self._arguments.encoder)
+            if not holds_model(self._model):  # it does if a run was killed just after saving
+                train(self._arguments.recipe, [data], self._model, self._arguments.encoder)
 
-        self.step("training", self._model_config, work)
-        return model
+        self.step("training", self._model / CONFIG, work)
+        return self._model
 
     def step(self, name: str, result: Path, work: Callable[[], object]) -> None:
         """Do the work, unless it is done. Steps after one that is done again are stale."""
@@ -108,12 +131,12 @@ class Record:
         self.content["figures"] = figures
         self._save()
         text = f"{table(rows)}\n{notes}\n"
-        write_atomically(self.path.with_name("results.md"), text)
+        write_atomically(self.path.with_name(_RESULTS), text, is_results)
         print(printable_lines(text), end="")
         log.info(f"the model, results.md and record.json are in {self.path.parent}")
 
     def _save(self) -> None:
-        write_atomically(self.path, json.dumps(self.content, indent=2) + "\n")
+        write_atomically(self.path, json.dumps(self.content, indent=2) + "\n", is_record)
 
 
 def checksum(files: Iterable[Path]) -> str:

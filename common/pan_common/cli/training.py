@@ -52,7 +52,7 @@ def run_training(
     else:
         raise UsageError("Name a recipe with --recipe, or a model to carry on from with --from.")
     recipe, network = file.recipe, networks[file.recipe]
-    with new_model_folder(output), ExitStack() as stack:
+    with new_model_folder(output, file.text), ExitStack() as stack:
         own_source = _own_source(recipe.encoder, encoder) if recipe.encoder and encoder else None
         corpus = read_corpus([stack.enter_context(open_input(path)) for path in data])
         examples = network.choose_examples(recipe, corpus)

@@ -8,6 +8,8 @@ from itertools import takewhile
 from pathlib import Path
 
 from pan_common.io.errors import PanError, UsageError
+from pan_common.io.own_output import Form
+from pan_common.io.replacing import check_replaceable, keep_access
 
 
 @contextmanager
@@ -15,15 +17,29 @@ def drafting(path: Path, writer: str = "") -> Iterator[Path]:
     """A name to write to, with the same suffix. It replaces `path` if the block succeeds, and goes if not.
 
     The name is fixed, so that the next run replaces what a killed one left. Where several processes may
-    write at once, each gives its own `writer`.
+    write at once, each gives its own `writer`. It is for caches; an output takes `drafting_output`.
     """
-    draft = path.with_name(f".part{writer}.{path.name}")
+    digest = hashlib.sha256(os.fsencode(writer + path.stem)).hexdigest()[:16]
+    draft = path.with_name(f".pan-draft-{digest}{path.suffix}")
     try:
         yield draft
         draft.replace(path)
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def drafting_output(path: Path, form: Form | None = None) -> Iterator[Path]:
+    """As `drafting`, by the rule of `replacing`. Only this user can open the draft of an existing file."""
+    check_replaceable(path, form)
+    target = Path(os.path.realpath(path))
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with drafting(target) as draft:
+        draft.unlink(missing_ok=True)
+        draft.touch(0o600 if target.exists() else 0o666, exist_ok=False)
+        yield draft
+        keep_access(target, draft)
 
 
 @contextmanager
@@ -40,27 +56,22 @@ def making_folder(path: Path) -> Iterator[None]:
         raise
 
 
-def check_writable(path: Path) -> None:
+def check_writable(path: Path, form: Form | None = None) -> None:
     """Says before slow work why `write_atomically` would fail after it."""
+    check_replaceable(path, form)
     target = Path(os.path.realpath(path))
     nearest = next(folder for folder in target.parents if os.path.lexists(folder))
     if not nearest.is_dir():
         raise UsageError(f"cannot write {path}: {nearest} is not a folder")
     if not os.access(nearest, os.W_OK | os.X_OK):
         raise UsageError(f"cannot write {path}: this user may not write in {nearest}")
-    if target.exists() and not target.is_file():
-        raise UsageError(f"cannot write {path}: it exists and is not an ordinary file")
 
 
-def write_atomically(path: Path, text: str | Iterable[str]) -> None:
-    """Write text, or a stream of pieces, as UTF-8. Missing folders are made."""
-    target = Path(os.path.realpath(path))
+def write_atomically(path: Path, text: str | Iterable[str], form: Form | None = None) -> None:
+    """Write text, or a stream of pieces, as UTF-8. Missing folders are made. It replaces a file in `form`."""
     try:
-        if target.exists() and not target.is_file():
-            raise PanError(f"cannot write {path}: it exists and is not an ordinary file")
-        target.parent.mkdir(parents=True, exist_ok=True)
         with (
-            drafting(target) as draft,
+            drafting_output(path, form) as draft,
             draft.open("w", encoding="utf-8", errors="replace", newline="") as file,
         ):
             file.writelines([text] if isinstance(text, str) else text)

@@ -8,12 +8,10 @@ from markupsafe import Markup
 from pan_common.io.display import percent, printable, probability
 from pan_common.io.errors import UsageError
 from pan_common.io.files import write_atomically
+from pan_common.io.own_output import is_report, sealed
 
 
-def check_report_path(path: Path | None) -> None:
-    """Before the work is done. The ending keeps `--report essay.docx` from replacing the essay."""
-    if path is None:
-        return
+def check_report_path(path: Path) -> None:
     if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
         raise UsageError(f"--report needs a file name that ends in .html, not {path}")
 
@@ -29,7 +27,7 @@ def write_page(path: Path, package: str, template: str, /, **context: object) ->
         lstrip_blocks=True,
     )
     templates.filters.update(percent=percent, probability=probability, thousands="{:,}".format)
-    write_atomically(path, templates.get_template(template).render(context))
+    write_atomically(path, sealed(templates.get_template(template).render(context)), is_report)
 
 
 def _as_text(value: object) -> object:

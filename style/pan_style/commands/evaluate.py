@@ -4,8 +4,10 @@ import json
 import logging
 from pathlib import Path
 
-from pan_common.io.files import write_atomically
+from pan_common.cli.outputs import check_outputs
+from pan_common.io.files import check_writable, write_atomically
 from pan_common.io.inputs import log_faults
+from pan_common.io.own_output import is_evaluation
 from pan_common.reports.prototext import prototext
 from pan_style.evaluation.scoring import CORRECTED_JER, figures_of, read_tasks
 
@@ -19,7 +21,11 @@ def run(
     edition: int | None = None,
     report: Path | None = None,
 ) -> int:
+    check_outputs(None, report)
     tasks = read_tasks(truth, solutions, edition)
+    name = "evaluation.txt" if tasks[0].edition == 2021 else "evaluation.prototext"
+    if output:
+        check_writable(output / name, is_evaluation)
     figures = figures_of(tasks)
     log_faults(list(dict.fromkeys(fault for task in tasks for fault in task.faults)))
     for task in tasks:
@@ -28,8 +34,7 @@ def run(
     print(json.dumps(figures))
     if output:
         official = {key: value for key, value in figures.items() if key != CORRECTED_JER}
-        name = "evaluation.txt" if tasks[0].edition == 2021 else "evaluation.prototext"
-        write_atomically(output / name, prototext(official, "measure{", "  "))
+        write_atomically(output / name, prototext(official, "measure{", "  "), is_evaluation)
     if report:
         from pan_style.reports.evaluation import write_report
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from pan_common.cli import reproduction
 from pan_common.io.errors import PanError, UsageError
 from pan_common.io.inputs import log_faults, nothing_found, open_input, some_of
+from pan_common.io.own_output import is_answers
 from pan_style.data import layouts
 
 SOURCE = "Get the PAN 2022 style change detection data from https://zenodo.org/record/6334245"
@@ -17,6 +18,7 @@ PAPER = {  # Table 1: macro F1 and accuracy
     "dataset2": (0.4295, 0.7445),
     "dataset3": (0.6623, 0.6767),
 }
+_FILES: reproduction.StepFiles = {"predicting": (["solutions/*/solution-problem-*.json"], is_answers)}
 
 
 def survey(corpus: Path) -> tuple[dict[str, int], dict[str, str]]:
@@ -87,4 +89,4 @@ def _reproduce(arguments: Namespace) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    return reproduction.Parser("style", "bbcg", SOURCE, _reproduce).main(argv)
+    return reproduction.Parser("style", "bbcg", SOURCE, _reproduce, _FILES).main(argv)

@@ -3,18 +3,26 @@
 import json
 from pathlib import Path
 
-from pan_common.io.files import write_atomically
+from pan_common.cli.outputs import check_outputs
+from pan_common.io.files import check_writable, write_atomically
+from pan_common.io.own_output import is_evaluation
 from pan_common.reports.prototext import prototext
 from pan_verify.evaluation.scoring import score_files
 
+_JSON, _PROTOTEXT = "out.json", "evaluation.prototext"
+
 
 def run(truth: Path, answers: Path, output: Path | None = None, report: Path | None = None) -> int:
+    check_outputs(None, report)
+    if output:
+        check_writable(output / _JSON, is_evaluation)
+        check_writable(output / _PROTOTEXT, is_evaluation)
     scored = score_files(truth, answers)
     as_json = json.dumps(scored.figures, indent=4, sort_keys=True)
     print(json.dumps(scored.figures))
     if output:
-        write_atomically(output / "out.json", as_json)
-        write_atomically(output / "evaluation.prototext", prototext(scored.figures, "measure {", " "))
+        write_atomically(output / _JSON, as_json, is_evaluation)
+        write_atomically(output / _PROTOTEXT, prototext(scored.figures, "measure {", " "), is_evaluation)
     if report:
         from pan_verify.reports.evaluation import write_report
 

@@ -10,6 +10,7 @@ from pan_common.cli import reproduction
 from pan_common.io.errors import UsageError
 from pan_common.io.files import write_atomically
 from pan_common.io.inputs import open_input
+from pan_common.io.own_output import is_answers, is_split
 from pan_verify.data.corpora import LabelledPair
 from pan_verify.data.discovery import find_problems, labelled_pairs, truth_of
 
@@ -22,6 +23,13 @@ TRAINING_PAIRS = {1: 36_821, 2: 45_000}
 PAPER = {  # Table 2
     1: {"auc": 0.920, "c@1": 0.921, "f_05_u": 0.921, "F1": 0.926, "brier": 0.921, "overall": 0.922},
     2: {"auc": 0.944, "c@1": 0.943, "f_05_u": 0.958, "F1": 0.945, "brier": 0.943, "overall": 0.946},
+}
+_FILES: reproduction.StepFiles = {
+    "splitting": (
+        [f"data/{part}/{name}.jsonl" for part in ("train", "validation") for name in ("pairs", "truth")],
+        is_split,
+    ),
+    "predicting": (["answers/answers.jsonl"], is_answers),
 }
 
 
@@ -41,8 +49,8 @@ def write_split(corpus: Sequence[LabelledPair], parts: dict[str, list[int]], fol
     for name, indices in parts.items():
         pairs = (line(p, pair=["\n\n".join(p.known), p.questioned]) for p in map(corpus.__getitem__, indices))
         truth = (line(p, same=p.same, authors=p.authors) for p in map(corpus.__getitem__, indices))
-        write_atomically(folder / name / "pairs.jsonl", pairs)
-        write_atomically(folder / name / "truth.jsonl", truth)
+        write_atomically(folder / name / "pairs.jsonl", pairs, is_split)
+        write_atomically(folder / name / "truth.jsonl", truth, is_split)
 
 
 def _reproduce(arguments: Namespace) -> int:
@@ -88,7 +96,7 @@ def _reproduce(arguments: Namespace) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = reproduction.Parser("verify", "peng21", SOURCE, _reproduce)
+    parser = reproduction.Parser("verify", "peng21", SOURCE, _reproduce, _FILES)
     parser.top.add_argument(
         "--split",
         type=int,
