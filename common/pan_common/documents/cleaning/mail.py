@@ -2,66 +2,45 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
+from pan_common.documents.cleaning import mail_headers
+from pan_common.documents.cleaning.pgp import unescaped_and_armour
 from pan_common.documents.document import LeftOut, Omission
 from pan_common.documents.lines import Line, Role
 from pan_common.documents.shapes import ends_sentence, is_heading, is_numbered_heading, is_title
 
-_WROTE = re.compile(
-    r"\b(wrote|writes|said|schrieb|a écrit|escribió|ha scritto|napisał|pisze|пишет|(на)?писал)", re.IGNORECASE
-)
-_OPENING = re.compile(r"(On|Am|Le|El|Il|W dniu|Dnia|In article) .*\d")
-_ADDRESS_OR_TIME = re.compile(
-    r"\w@[\w-]+\.\w|\b\d\d?:\d\d\b.*\b(19|20)\d\d\b|\b(19|20)\d\d\b.*\b\d\d?:\d\d\b"
-)
-_SEPARATOR = re.compile(
-    r"[-_]{2,} ?(original message|forwarded (message|by .*)|(ursprüngliche|weitergeleitete) nachricht"
-    r"|message (d'origine|transféré)|mensaje (original|reenviado)|messaggio (originale|inoltrato)) ?[-_]*"
-    r"|begin forwarded message:",
-    re.IGNORECASE,
-)
-_FROM = re.compile(r"(From|Von|De|Da|Od|От) ?: \S")
-_HEADER = re.compile(
-    r"(From|Sent|Date|To|Cc|Bcc|Subject|Reply-To|Message-ID|Von|Gesendet|An|Betreff|De|Envoyé|À|Objet|Enviado|Para"
-    r"|Asunto|Da|Inviato|A|Oggetto|Od|Do|Temat|От|Кому|Тема) ?:"
-)
 _VALEDICTION = re.compile(
     r"((best|kind|warm(est)?|with best|many|all the) )?(regards|wishes|best|thanks|cheers"
     r"|(yours )?(sincerely|faithfully|truly))[,.!]?",
     re.IGNORECASE,
 )
 _FOOTER = re.compile(
-    r"(Sent from my|Get Outlook for) [\w ]{1,30}\.?$"
+    r"(Sent from (my|Yahoo|Outlook|Mail for)|Get Outlook for|Envoyé (de|depuis) (mon|Yahoo)"
+    r"|Enviado desde (mi|Yahoo)|(Inviato da|Wysłane z|Отправлено (с|из)) (iP|Yahoo)|Gesendet (von|mit) Yahoo)"
+    r"[\w ]{0,30}\.?$|Von meinem [\w ]{1,30} gesendet\.?$"
     r"|This (e-?mail|message)\b.{0,100}\b(confidential|intended (only|solely))",
     re.IGNORECASE,
 )
-_LONGEST_ATTRIBUTION, _LONGEST_SIGNATURE, _USUAL_SIGNATURE_LINE = 300, 12, 45  # characters, lines, characters
+_CHAPTER_NUMBER = re.compile(r"(\d{1,3}|[IVXLC]+)\.?")
+_LONGEST_SIGNATURE, _USUAL_SIGNATURE_LINE, _LONGEST_MOTTO = 12, 45, 300  # lines, characters, characters
 
 
 def without_others_mail(lines: Sequence[Line], left_out: LeftOut, is_eml: bool) -> list[Line]:
     """Unless the file `is_eml` or shows that it is mail, a block quotation is an essay's and stays."""
-    attributions = {index: size for index in range(len(lines)) if (size := _attribution_size(lines, index))}
-    is_mail = is_eml or bool(attributions)
-    reasons = {i: Omission.QUOTED_MAIL for i in range(len(lines)) if _is_quoted(lines, i, is_mail)}
-    for last, size in attributions.items():
-        reasons |= dict.fromkeys(range(last - size + 1, last + 1), Omission.QUOTED_MAIL)
-    headers = dict(_header_blocks(lines))
-    first = min(headers, default=len(lines))
-    # A printed message begins with its own header, perhaps below its owner's name.
-    if headers and not is_eml and first < 3 and all(is_title(line.text) for line in lines[:first]):
-        reasons |= dict.fromkeys(range(first, first + headers.pop(first)), Omission.BOILERPLATE)
+    lines, armour = unescaped_and_armour(mail_headers.with_marks_on_own_lines(lines))
+    marks = list(mail_headers.attributions(lines))
+    is_mail = is_eml or bool(marks)
+    quoted = {index for index in range(len(lines)) if _is_quoted(lines, index, is_mail)}
+    marks += [range(i, i + 1) for i, line in enumerate(lines) if mail_headers.is_separator(line.text)]
+    headers = [header for header in mail_headers.headers(lines) if header.start not in quoted]
+    own_header = headers.pop(0) if headers and not is_eml and _is_own(lines, headers[0]) else range(0)
     # After these the earlier message follows without marks.
-    starts = {*headers, *(last for last in attributions if last + 1 not in reasons)}
-    starts |= {index for index, line in enumerate(lines) if _SEPARATOR.fullmatch(line.text)}
-    earlier = False
-    for index, line in enumerate(lines):
-        earlier = index in starts or (
-            earlier and line.role is not Role.HEADING and not is_numbered_heading(line.text)
-        )
-        if earlier:
-            reasons[index] = Omission.QUOTED_MAIL
-    is_mail = is_mail or bool(starts) or Omission.BOILERPLATE in reasons.values()
+    starts = {header.start for header in headers}
+    starts |= {mark.start for mark in marks if mark.stop not in quoted and mark.start not in quoted}
+    reasons = dict.fromkeys(own_header, Omission.BOILERPLATE) | dict.fromkeys(armour, Omission.SIGNATURES)
+    reasons |= dict.fromkeys(chain(quoted, *marks, _earlier(lines, starts, is_eml)), Omission.QUOTED_MAIL)
+    is_mail = is_mail or bool(starts or own_header or armour)
     for own in [
         list(run) for is_taken, run in groupby(range(len(lines)), reasons.__contains__) if not is_taken
     ]:
@@ -70,6 +49,27 @@ def without_others_mail(lines: Sequence[Line], left_out: LeftOut, is_eml: bool) 
     for index, reason in reasons.items():
         left_out.add(reason, lines[index].text)
     return [line for index, line in enumerate(lines) if index not in reasons]
+
+
+def _is_own(lines: Sequence[Line], header: range) -> bool:
+    """A printed message begins with its own header, perhaps below its owner's name."""
+    above = [line.text for line in lines[: header.start]]
+    is_forwarded = lines[header.start].text.startswith("-")
+    return len(above) < 3 and not is_forwarded and all(is_title(t) and t[-1] not in ",!?" for t in above)
+
+
+def _earlier(lines: Sequence[Line], starts: set[int], is_eml: bool) -> Iterator[int]:
+    """To the end of a mail. A book that quotes one goes on at its next heading, which is a bare number only
+    if it has had such headings before."""
+    is_earlier = is_numbered = False
+    for index, line in enumerate(lines):
+        is_number = _CHAPTER_NUMBER.fullmatch(line.text) is not None
+        is_chapter = is_numbered if is_number else " " in line.text and is_numbered_heading(line.text)
+        goes_on = is_earlier and (is_eml or not (is_chapter or line.role is Role.HEADING))
+        if is_earlier := index in starts or goes_on:
+            yield index
+        elif is_number:
+            is_numbered = True
 
 
 def _is_quoted(lines: Sequence[Line], index: int, is_mail: bool) -> bool:
@@ -81,38 +81,6 @@ def _is_quoted(lines: Sequence[Line], index: int, is_mail: bool) -> bool:
         index > 0 and not before.text.startswith(">") and (after is line or not after.text.startswith(">"))
     )
     return not (alone and before.paragraph == line.paragraph and not ends_sentence(before.text))  # "x\n> 0"
-
-
-def _attribution_size(lines: Sequence[Line], index: int) -> int:
-    """The lines of an "On Monday, X wrote:" that ends at `index`, or 0."""
-    text, size = lines[index].text, 1
-    if not text.endswith(":") or text.startswith(">") or len(text) > _LONGEST_ATTRIBUTION:
-        return 0
-    if index and not _OPENING.match(text) and _is_wrapped_opening(lines[index - 1], lines[index]):
-        text, size = f"{lines[index - 1].text} {text}", 2
-    following = lines[index + 1] if index + 1 < len(lines) else None
-    wrote, stamped = _WROTE.search(text), _ADDRESS_OR_TIME.search(text)
-    if following and following.text.startswith(">"):
-        return size if wrote or stamped else 0
-    is_quoted = following and following.role is Role.QUOTATION
-    return (
-        size
-        if stamped and ((wrote and _OPENING.match(text)) or (is_quoted and (wrote or "@" in text)))
-        else 0
-    )
-
-
-def _is_wrapped_opening(before: Line, line: Line) -> bool:
-    is_short = len(before.text) < _LONGEST_ATTRIBUTION / 2
-    return is_short and before.paragraph == line.paragraph and _OPENING.match(before.text) is not None
-
-
-def _header_blocks(lines: Sequence[Line]) -> Iterator[tuple[int, int]]:
-    """Where each run of From, Date, To and the like begins, and its number of lines."""
-    for is_header, group in groupby(range(len(lines)), lambda index: bool(_HEADER.match(lines[index].text))):
-        run = list(group)
-        if is_header and len(run) >= 3 and any(_FROM.match(lines[index].text) for index in run):
-            yield run[0], len(run)
 
 
 def _signature_size(own: Sequence[Line], is_mail: bool) -> int:
@@ -127,15 +95,34 @@ def _signature_size(own: Sequence[Line], is_mail: bool) -> int:
             len(line.text) for line in names
         ) <= _USUAL_SIGNATURE_LINE * len(names)
         if text == "--" and (
-            is_mail or (is_short and sum(is_heading(line.text) for line in rest) > len(rest) / 2)
+            not _opens_with_prose(rest[1:footer])
+            if is_mail
+            else is_short and sum(is_heading(line.text) for line in rest) > len(rest) / 2
         ):
             return len(rest)
         is_signed = (
             start > 0
             and _VALEDICTION.fullmatch(text)
             and is_short
+            and not any(_is_sentence(line.text) for line in names[1:2])
             and not any(line.text.startswith("P.S") for line in names)
         )
         if is_mail and (footer == 0 or is_signed):
             return len(rest)
     return 0
+
+
+def _opens_with_prose(lines: Sequence[Line]) -> bool:
+    """Then the dashes above them only part two sections."""
+    first = [line.text for line in lines if line.paragraph == lines[0].paragraph]
+    is_long = sum(map(len, first)) > _LONGEST_MOTTO
+    return (
+        is_long
+        and len(first[0]) > _USUAL_SIGNATURE_LINE
+        and ends_sentence(first[-1])
+        and not is_title(first[0])
+    )
+
+
+def _is_sentence(text: str) -> bool:
+    return ends_sentence(text) and any(word.islower() for word in text.split()[1:])

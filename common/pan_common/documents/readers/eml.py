@@ -21,6 +21,10 @@ _DAMAGE = (
     errors.InvalidBase64LengthDefect,
     errors.InvalidBase64CharactersDefect,
 )
+# A line that ends in a space goes on (RFC 3676), but not into or out of a quotation, a gap or a signature.
+_SOFT_BREAK = re.compile(
+    r"^(?!>|(?:- )?-- \r?$| *\r?$)(.*) \r?\n(?!>|(?:- )?-- ?\r?$|-{3}|_{3}| *\r?$)", re.MULTILINE
+)
 
 
 def read(source: Source) -> list[Line]:
@@ -33,7 +37,7 @@ def body_of(source: Source, content: bytes) -> list[Line]:
     except RecursionError as error:
         raise source.too_deep() from error
     if message.get_content_type() in ("multipart/encrypted", "application/pkcs7-mime"):
-        raise UsageError(f"{source.path} is encrypted. Save its text from your mail program.")
+        raise _encrypted(source)
     parts = list(_shown_parts(source, message, 0))
     texts = [part for part in parts if _is_body(part)]
     if attachments := len(parts) - len(texts):
@@ -71,10 +75,16 @@ def _paragraphs(source: Source, part: Message) -> list[Paragraph]:
     text = source.decode(content, part.get_content_charset())
     if part.get_content_subtype() == "html":
         return html_paragraphs(source, text)
-    if str(part.get_param("format")).lower() == "flowed":  # a line that ends in a space goes on (RFC 3676)
+    if text.lstrip().startswith("-----BEGIN PGP MESSAGE-----"):
+        raise _encrypted(source)
+    if str(part.get_param("format")).lower() == "flowed":
         space = "" if str(part.get_param("delsp")).lower() == "yes" else " "
-        text = re.sub(r"(?m)(?<!^--) \r?\n(?=[^>\r\n])", space, re.sub(r"(?m)^(>.*) (?=\r?$)", r"\1", text))
+        text = _SOFT_BREAK.sub(rf"\1{space}", text)
     return [Paragraph(text)]
+
+
+def _encrypted(source: Source) -> UsageError:
+    return UsageError(f"{source.path} is encrypted. Save its text from your mail program.")
 
 
 def _refuse_damage(source: Source, part: Message) -> None:

@@ -9,7 +9,13 @@ from pan_common.documents.readers.source import Source
 from pan_common.io import limits
 from pan_common.io.errors import UsageError
 
-_OTHER_FORMATS = {".rtf": r"\{\\rtf1", ".pdf": r"%PDF-\d", ".html": r"\s*(?i:<!doctype html|<html[\s>])"}
+_OTHER_FORMATS = {
+    ".rtf": r"\{\\rtf1",
+    ".pdf": r"%PDF-\d",
+    ".html": r"\s*(?i:<!doctype html|<html[\s>])",
+    ".srt": r"\s*\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->",
+    ".vtt": r"WEBVTT\s",
+}
 
 
 def read(source: Source) -> list[Line]:
