@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
-from run_inputs import SENTENCES
+from run_inputs import SENTENCES, reworded
 
 CHECKOUT = Path(__file__).parent.parent
 WIDTH, DEPTH = 16, 2
@@ -115,9 +115,8 @@ def verify_corpus(tmp_path_factory):
     pairs, truth = [], []
     for number in range(40):
         same = number % 2 == 0
-        pairs.append(
-            {"id": f"p{number}", "pair": [_by(number, chance, 12), _by(number + (not same), chance, 12)]}
-        )
+        essays = (SENTENCES[author % len(SENTENCES)] for author in (number, number + (not same)))
+        pairs.append({"id": f"p{number}", "pair": [reworded(chance, essay, 12) for essay in essays]})
         truth.append({"id": f"p{number}", "same": same})
     for name, lines in (("pairs.jsonl", pairs), ("truth.jsonl", truth)):
         (folder / name).write_text("".join(f"{json.dumps(line)}\n" for line in lines))

@@ -17,9 +17,21 @@ def prose(chance, sentences):
     return ". ".join(chance.choices(chance.choice(SENTENCES), k=sentences)) + "."
 
 
+def reworded(chance, essay, sentences):
+    """In that essay's words, but sharing no passage with it."""
+    words = " ".join(essay).split()
+    return " ".join(f"{' '.join(chance.choices(words, k=18))}." for _ in range(sentences))
+
+
 def pairs(count, seed=0):
     chance = random.Random(seed)
-    return [{"id": f"p{number}", "pair": [prose(chance, 20), prose(chance, 20)]} for number in range(count)]
+    return [
+        {
+            "id": f"p{number}",
+            "pair": [reworded(chance, essay, 20) for essay in chance.choices(SENTENCES, k=2)],
+        }
+        for number in range(count)
+    ]
 
 
 def write_pairs(folder, lines):

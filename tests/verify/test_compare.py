@@ -7,7 +7,6 @@ from essays import EXAMPLES, essay, save_docx, save_pdf
 from pan_common.documents import Document
 from pan_verify import Verifier
 from pan_verify.casework.comparison import Comparison
-from pan_verify.casework.overlap import without_shared
 from pan_verify.cli import main
 from pan_verify.reports.comparison import Rate, error_rates, marked
 from pan_verify.results import Habit, HeldOutScores, Verdict
@@ -90,14 +89,6 @@ def test_a_copied_paragraph_is_named_and_left_out(compare, tmp_path):
     answer = compare(WALKING, write(tmp_path / "b.txt", *essay("chatty-bread"), copied), "--json")
     assert answer["shared_passages"] == [copied]
     assert answer["probability"] == compare(write(tmp_path / "a.txt", *rest), BREAD, "--json")["probability"]
-
-
-def test_shared_passages_need_ten_words_in_any_case_and_punctuation():
-    other = ["One two three, four five six.", "Seven eight nine ten"]
-    ten = "one two three four five six seven eight NINE ten!"
-    found = without_shared([f"Before {ten} After."], [other])
-    assert (found.paragraphs, found.passages) == (["Before After."], [ten])
-    assert without_shared([ten.replace("ten", "tin")], [other]).passages == []
 
 
 @pytest.mark.parametrize(

@@ -69,8 +69,8 @@ def test_the_other_pairs_change_nothing(verifier):
 
 
 def test_the_end_of_a_long_text_counts(verifier):
-    start = (LETTERS + " ") * (30_000 // len(LETTERS))
-    same_end, other_end = probabilities(verifier, [(WALKING, start + end * 12) for end in (WALKING, BREAD)])
+    start = (BREAD + " ") * (30_000 // len(BREAD))
+    same_end, other_end = probabilities(verifier, [(WALKING, start + end * 12) for end in (LETTERS, BREAD)])
     assert logit(same_end) > logit(other_end)
 
 

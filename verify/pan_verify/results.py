@@ -20,6 +20,10 @@ class Limit(StrEnum):
     NEAR_BUT_UNALIKE = "near_but_unalike"
     """In these two the cosine and the distance disagree."""
 
+    SHARED_PASSAGES = "shared_passages"
+    REPEATED_PASSAGES = "repeated_passages"
+    """Between the two sides, and among the texts of one."""
+
     REFERENCE_NGRAMS = "reference_ngrams"
     REFERENCE_COPY = "reference_copy"
     REFERENCE_TOO_SMALL = "reference_too_small"
@@ -37,7 +41,7 @@ class Verdict:
     """PAN's answer: the probability, or exactly 0.5 where the model abstains."""
 
     length: int
-    """Characters in the shorter side, after typography is made uniform."""
+    """Characters in the shorter side, after typography is made uniform and shared text is left out."""
 
     too_short: bool = False
     english: bool = True
@@ -60,6 +64,9 @@ class Verdict:
 
     familiar: bool = True
     """Whether the texts are like `kind`, or else the model was calibrated for them."""
+
+    shared_passages: tuple[str, ...] = ()
+    """What the two sides share, which was left out of both."""
 
     @property
     def judged(self) -> bool:

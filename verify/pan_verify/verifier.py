@@ -22,9 +22,10 @@ from pan_common.text.prose import is_prose
 from pan_verify.casework import arguments
 from pan_verify.casework.arguments import checked, cleaned, named_candidates, named_texts
 from pan_verify.casework.attribution import attribute
+from pan_verify.casework.sides import Sides
 from pan_verify.casework.sizes import MOST_GROUPED, MOST_QUESTIONED, MOST_RANKED
 from pan_verify.collection_results import Attribution, Grouping
-from pan_verify.data.cleaning import clean
+from pan_verify.data.cleaning import clean, clean_lines
 from pan_verify.networks.calibration import WITH_REFERENCE, Calibration, held_out_near
 from pan_verify.networks.contrastive.collections import Collections
 from pan_verify.networks.evidence import LANGUAGES, MOST_IN_USE, Evidence, Question
@@ -66,7 +67,8 @@ class Verifier(LoadedModel[Model]):
 
     def predict(self, pairs: Iterable[tuple[Side, Side]], reference: Texts = None) -> list[Verdict]:
         """Each side of a pair is a text, or several texts by one author. `reference` is ten or more texts
-        of the same kind by other people, against which each pair is judged."""
+        of the same kind by other people, against which each pair is judged. What the sides share is left
+        out."""
         call = (
             _CALL_WITH_TABLE if is_table(pairs) else _CALL_WITH_DICT if isinstance(pairs, Mapping) else _CALL
         )
@@ -84,16 +86,16 @@ class Verifier(LoadedModel[Model]):
         self, pairs: Iterable[object], reference: Reference | None
     ) -> Iterator[tuple[Verdict, Evidence | None]]:
         """Each pair's verdict without its figures, and what the network found. For `calibrate`."""
-        remaining = map(_clean_pair, pairs)
-        while cases := [self._case(pair, reference) for pair in islice(remaining, _PAIRS_AT_ONCE)]:
+        remaining = map(_sides, pairs)
+        while cases := [self._case(sides, reference) for sides in islice(remaining, _PAIRS_AT_ONCE)]:
             questions = [question for _, question in cases if question]
             evidence = iter(self._model.weigh(questions) if questions else [])
             yield from ((blank, next(evidence) if asked else None) for blank, asked in cases)
 
     def habits(self, known: Side, questioned: Side, top: int = 20, reference: Texts = None) -> list[Habit]:
         """The habits that moved the score most, either way. peng21 has none to name."""
-        pair = _clean_side(known, _HABITS_CALL), _clean_side(questioned, _HABITS_CALL)
-        _, question = self._case(pair, self._prepare(reference))
+        sides = Sides.of(_clean_side(known, _HABITS_CALL), _clean_side(questioned, _HABITS_CALL))
+        _, question = self._case(sides, self._prepare(reference))
         return self._model.habits(question, top) if question else []
 
     def held_out_scores(self, length: int, like: Verdict | None = None) -> HeldOutScores | None:
@@ -149,11 +151,13 @@ class Verifier(LoadedModel[Model]):
         given = (checked(text, _REFERENCE_CALL) for text in islice(texts, MOST_TEXTS + 1))
         return Reference([(f"reference[{number}]", text) for number, text in enumerate(given)], clean)
 
-    def _case(self, pair: tuple[str, str], reference: Reference | None) -> tuple[Verdict, Question | None]:
+    def _case(self, sides: Sides, reference: Reference | None) -> tuple[Verdict, Question | None]:
         """All of the verdict that needs no network, and the question for the network if there is one."""
+        pair = sides.pair
         length, english = min(map(len, pair)), not any(map(is_plainly_not_english, pair))
         first, second = map(language_of, pair)
         blank = Verdict(NO_ANSWER, NO_ANSWER, length, english=english, languages=(first, second))
+        blank = replace(blank, limits=sides.limits, shared_passages=sides.shared)
         if length < self._model.shortest_text:
             return replace(blank, too_short=True), None
         usable, copies = reference.serving(pair, first) if reference and first == second else ([], [])
@@ -167,7 +171,7 @@ class Verifier(LoadedModel[Model]):
             Limit.REFERENCE_COPY: bool(copies),
             Limit.REFERENCE_TOO_SMALL: bool(reference) and first == second and not usable,
         }
-        named = tuple(name.value for name, applies in found.items() if applies)
+        named = (*blank.limits, *(name.value for name, applies in found.items() if applies))
         blank = replace(blank, limits=named, reference_size=len(usable), reference_copies=tuple(copies))
         # The other networks still give a figure for any text, as PAN's runs of them always had one.
         if self._model.takes_reference and not blank.judged:
@@ -197,14 +201,14 @@ class Verifier(LoadedModel[Model]):
         )
 
 
-def _clean_pair(pair: object) -> tuple[str, str]:
+def _sides(pair: object) -> Sides:
     sides = tuple(islice(items_of(pair, "A pair must be a tuple of two texts", _CALL), 3))
     if len(sides) != 2:
         raise ArgumentTypeError(f"A pair must hold exactly two texts. {_CALL}")
-    return _clean_side(sides[0], _CALL), _clean_side(sides[1], _CALL)
+    return Sides.of(_clean_side(sides[0], _CALL), _clean_side(sides[1], _CALL))
 
 
-def _clean_side(side: object, call: str) -> str:
+def _clean_side(side: object, call: str) -> list[str]:
     wanted = "A side must be a string or a list of strings"
     texts = [side] if isinstance(side, str) else list(items_of(side, wanted, call))
-    return clean([checked(text, call) for text in texts])
+    return [clean_lines(checked(text, call)) for text in texts]

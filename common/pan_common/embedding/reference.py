@@ -1,22 +1,24 @@
 """A reference: unlabelled texts of the same kind as those in question, by other people."""
 
 import hashlib
+import logging
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
-
-import numpy as np
 
 from pan_common.embedding.rates import LONGEST_PASSAGE, SHORTEST_PASSAGE
 from pan_common.io import limits
 from pan_common.io.errors import UsageError
-from pan_common.text.habits import word_codes
+from pan_common.io.inputs import some_of
 from pan_common.text.language import language_of
-from pan_common.text.ngrams import ngram_hashes
+from pan_common.text.overlap import each_once
+from pan_common.text.passages import PassageIndex, characters_by_source
 
 FEWEST_TEXTS, MOST_TEXTS = 10, 1000
 FEWEST_IN_USE = 8  # ten texts must still serve if two are copies
 
-_RUN, _COPIED_SHARE = 10, 0.3  # tokens; of the shorter text's runs
+_COPIED_SHARE = 0.3  # of the shorter text
+
+log = logging.getLogger(__name__)
 
 
 class _Text(NamedTuple):
@@ -24,7 +26,7 @@ class _Text(NamedTuple):
     name: str
     opening: str
     language: str
-    runs: np.ndarray
+    length: int
 
 
 class Reference:
@@ -33,19 +35,26 @@ class Reference:
     ) -> None:
         """`texts` are names with their texts. Their order does not matter, nor does a text given twice."""
         limits.check(len(texts), MOST_TEXTS, "texts", source)
-        distinct: dict[bytes, _Text] = {}
+        distinct: dict[bytes, tuple[str, str]] = {}
         for name, raw in texts:
             if len(text := clean(raw)) >= SHORTEST_PASSAGE:
-                digest = hashlib.sha256(text.encode()).digest()
-                distinct.setdefault(
-                    digest, _Text(digest, name, text[:LONGEST_PASSAGE], language_of(text), _runs(text))
-                )
-        if len(distinct) < FEWEST_TEXTS:
+                distinct.setdefault(hashlib.sha256(text.encode()).digest(), (name, raw))
+        digests = sorted(distinct)
+        rests = dict(zip(digests, each_once([distinct[digest][1] for digest in digests]), strict=True))
+        own = {digest: clean(rest.text) for digest, rest in rests.items() if not rest.is_copy}
+        own = {digest: text for digest, text in own.items() if len(text) >= SHORTEST_PASSAGE}
+        if len(own) < FEWEST_TEXTS:
             raise UsageError(
                 f"{source} is too small: it needs {FEWEST_TEXTS} different texts of {SHORTEST_PASSAGE} "
-                f"characters or more, each by another person, and has {len(distinct)}."
+                f"characters or more, each by another person, and has {len(own)}."
             )
-        self._texts = [distinct[digest] for digest in sorted(distinct)]
+        if sharing := sorted(distinct[digest][0] for digest, rest in rests.items() if rest.passages):
+            log.info("%s repeats some passages; left out of %s", source, some_of(sharing))
+        self._texts = [
+            _Text(digest, distinct[digest][0], text[:LONGEST_PASSAGE], language_of(text), len(text))
+            for digest, text in own.items()
+        ]
+        self._index = PassageIndex(list(own.values()))
         self.fingerprint = hashlib.sha256(repr([text[:2] for text in self._texts]).encode()).hexdigest()
 
     @property
@@ -55,22 +64,14 @@ class Reference:
 
     def serving(self, texts: Sequence[str], language: str) -> tuple[list[str], list[str]]:
         """The texts that can serve some clean ones, and the names of those that are copies of them."""
-        own = [_runs(text) for text in texts]
-        usable, copies = [], []
-        for text in self._texts:
-            if any(_is_copy(text.runs, runs) for runs in own):
-                copies.append(text.name)
-            elif text.language == language:
-                usable.append(text.opening)
-        return usable, sorted(copies)
-
-
-def _runs(text: str) -> np.ndarray:
-    return np.sort(ngram_hashes(word_codes(text), _RUN))
-
-
-def _is_copy(one: np.ndarray, other: np.ndarray) -> bool:
-    shorter, longer = sorted((one, other), key=len)
-    sample = shorter[:: len(shorter) // 200 + 1]  # hashes, so as good as random
-    found = longer[np.searchsorted(longer, sample) % max(len(longer), 1)] == sample
-    return bool(len(sample) and found.mean() >= _COPIED_SHARE)
+        copies = {
+            number
+            for text in texts
+            for number, shared in characters_by_source(
+                self._index.passages_of(text, range(len(self._texts)))
+            ).items()
+            if shared >= _COPIED_SHARE * min(len(text), self._texts[number].length)
+        }
+        others = (text for number, text in enumerate(self._texts) if number not in copies)
+        usable = [text.opening for text in others if text.language == language]
+        return usable, sorted(self._texts[number].name for number in copies)

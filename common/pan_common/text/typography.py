@@ -9,14 +9,23 @@ _LONG_DASH = re.compile("[‒–—―]")
 # These begin with their literal, which is searched for far quicker than a look-behind is tried.
 _APOSTROPHE = re.compile(r'"(?<=[^\W_]")(?=[^\W_])')
 _HYPHENS = re.compile("--+")
-_WRAPPED_AT_HYPHEN = re.compile(r"- (?<=\w- )")
+_WRAPPED_AT_HYPHEN = re.compile(r"-\s(?<=\w-\s)")
 
 
 def uniform(text: str) -> str:
     """One line in one normal form, with `'` inside words, `"` elsewhere, and one kind of dash."""
+    return uniform_lines(text).replace("\n", " ")
+
+
+def uniform_lines(text: str) -> str:
+    """The same, with a line end in place of the space where there was one."""
     text = text.translate(_ASCII) if text.isascii() else _plain_characters(text)
     text = _HYPHENS.sub(" -- ", _APOSTROPHE.sub("'", text))
-    return _WRAPPED_AT_HYPHEN.sub("-", " ".join(text.split()))
+    return _WRAPPED_AT_HYPHEN.sub("-", evenly_spaced(text))
+
+
+def evenly_spaced(text: str) -> str:
+    return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 
 
 def _plain_characters(text: str) -> str:

@@ -10,6 +10,8 @@ from pan_common.embedding.reference import FEWEST_IN_USE
 from pan_common.io.display import counted
 from pan_common.io.inputs import some_of
 from pan_common.text.language import ENGLISH, language_name, language_of
+from pan_common.text.overlap import without
+from pan_common.text.passages import PassageIndex
 from pan_common.text.typography import uniform
 from pan_style.data.blank_units import owners, with_blanks
 from pan_style.inspection.answer import MAP_CELLS, Answer, Naming
@@ -66,15 +68,35 @@ class ByInspector:
         )
 
     def _known(self, hints: Hints, text: str, language: str, limits: dict[str, str]) -> dict[str, str]:
-        """Each writer's texts that can serve, joined. The document itself may lie among them."""
-        given, found = hints.known.texts, {}
+        """Each writer's texts that can serve, joined. They lose what the document has too: it may lie among
+        them, or copy from one."""
+        given, found, index = hints.known.apart, {}, PassageIndex([text])
         limits |= hints.known.limits
+        copied, quoted = [], []
         for writer, texts in given.items():
-            joined = " ".join(own for own in texts if own != text and self._language_of(own) == language)
+            rests = [without(own.unless_a_copy, index, range(1)) for own in texts]
+            usable = (rest.unless_a_copy for rest in rests)
+            joined = " ".join(own for own in usable if own and self._language_of(own) == language)
             if len(joined) >= SHORTEST_PASSAGE:
                 found[writer] = joined
-        if holders := [writer for writer, texts in given.items() if text in texts]:
-            limits["known_copy"] = f"The document itself is not counted as known text of {some_of(holders)}."
+            if any(rest.is_copy for rest in rests):
+                copied.append(writer)
+            if any(rest.passages and not rest.is_copy for rest in rests):
+                quoted.append(writer)
+        if copied:
+            limits["known_copy"] = (
+                f"The document is, or holds, a copy of a known text of {some_of(copied)}. Copying is no "
+                "evidence of authorship, so that text was not counted."
+            )
+        if quoted:
+            limits["shared_passages"] = (
+                f"The document shares passages with known texts of {some_of(quoted)}. Copying and quoting "
+                "are no evidence of authorship, so the known texts were taken without them."
+            )
+        if repeating := [writer for writer, texts in given.items() if any(own.passages for own in texts)]:
+            limits["known_shared_passages"] = (
+                f"Passages that known texts share were left out of those of {some_of(repeating)}."
+            )
         if lost := [writer for writer in given if writer not in found]:
             limits["known_without_text"] = (
                 f"Not among the known writers, for want of {SHORTEST_PASSAGE} characters of other text in "

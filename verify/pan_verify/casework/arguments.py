@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pan_common.io import limits
 from pan_common.io.arguments import items_of, wrong_type
 from pan_verify.casework.sizes import MOST_CANDIDATES, MOST_CHARACTERS, MOST_KNOWN_TEXTS
-from pan_verify.data.cleaning import clean
+from pan_verify.data.cleaning import clean_lines
 
 Texts = Mapping[str, str] | Iterable[str]
 
@@ -47,4 +47,4 @@ def named_candidates(candidates: object) -> dict[str, list[tuple[str, str]]]:
 
 def cleaned(*collections: list[tuple[str, str]]) -> list[list[tuple[str, str]]]:
     limits.check(sum(len(text) for own in collections for _, text in own), MOST_CHARACTERS, "characters")
-    return [[(name, clean(text)) for name, text in own] for own in collections]
+    return [[(name, clean_lines(text)) for name, text in own] for own in collections]

@@ -9,7 +9,7 @@ from pan_common.documents.document import reading_limits
 from pan_common.embedding.reference import Reference
 from pan_common.io.display import counted
 from pan_verify.casework.limits import limits_in_words
-from pan_verify.casework.overlap import without_shared
+from pan_verify.casework.sides import Sides
 from pan_verify.data.cleaning import clean
 from pan_verify.networks.evidence import MOST_IN_USE
 from pan_verify.results import HeldOutScores, Limit, Verdict
@@ -101,12 +101,6 @@ class Comparison:
         elif self.verdict.length < SHORT_TEXT:
             found["short"] = f"The shorter side has only {length}. Errors are commoner in short texts."
         found |= self.verdict_limits
-        if self.shared:
-            words = sum(len(passage.split()) for passage in self.shared)
-            found["shared_passages"] = (
-                f"The two sides share {counted(len(self.shared), 'passage')} ({counted(words, 'word')}). "
-                "Copying and quoting are no evidence of authorship, so shared text was left out of both."
-            )
         disagree = {Limit.ALIKE_BUT_DISTANT, Limit.NEAR_BUT_UNALIKE}.intersection(found)
         if self.judged and self.support is None and not disagree:
             found["inconclusive"] = "The evidence is about as likely with one author as with two."
@@ -134,18 +128,18 @@ def compare(
     distinct: dict[str, Document] = {}
     for document in known:
         distinct.setdefault(document.text, document)  # a second copy is no more evidence
-    rest = without_shared(questioned.paragraphs, [document.paragraphs for document in distinct.values()])
-    sides = [
-        Document(document.name, without_shared(document.paragraphs, [questioned.paragraphs]).paragraphs)
-        for document in distinct.values()
-    ]
     as_read = [*distinct.values(), questioned]
-    questioned = Document(questioned.name, rest.paragraphs)
-    (verdict,) = verifier.predict([([document.text for document in sides], questioned.text)], reference)
+    (verdict,) = verifier.predict([(list(distinct), questioned.text)], reference)
+    # Again in the writers' own typography, to be shown.
+    sides = Sides.of(list(distinct), [questioned.text])
+    *known, questioned = (
+        Document(document.name, rest.text.splitlines())
+        for document, rest in zip(as_read, sides.known + sides.questioned, strict=True)
+    )
     held_out = verifier.held_out_scores(verdict.length, verdict) if verdict.judged else None
     held_out = held_out if held_out and held_out.alike else None  # others' error rates would mislead
     limits = limits_in_words(verdict, verifier.languages, verifier.takes_reference)
-    return Comparison(sides, questioned, rest.passages, verdict, held_out, as_read, limits, reference)
+    return Comparison(known, questioned, list(sides.shared), verdict, held_out, as_read, limits, reference)
 
 
 def reference_strangers(verifier: PairScorer, comparison: Comparison) -> list[float]:

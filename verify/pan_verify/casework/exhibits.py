@@ -3,15 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from pan_common.embedding.rates import SHORTEST_PASSAGE
 from pan_common.text.language import language_of
+from pan_common.text.overlap import Remainder, apart, without
+from pan_common.text.passages import PassageIndex
 from pan_common.text.prose import is_prose
-from pan_verify.casework.repeats import NOBODY, Remainder, Repeats
 
 Named = Sequence[tuple[str, str]]
-"""Names, each with its clean text."""
+"""Names, each with its clean lines."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,31 +40,29 @@ class Exhibits:
         }
         known = [text for own in ordered.values() for text in own]
         names, texts = zip(*known, *questioned, *reference, strict=True)
-        repeats, ends = Repeats(texts), np.cumsum([len(known), len(questioned), len(reference)]).tolist()
-        owners = np.repeat(np.arange(len(ordered)), [len(own) for own in ordered.values()])
-        first, last = repeats.holders(range(ends[0])), repeats.holders(reversed(range(ends[0])))
-        rivals, anyone = (
-            np.where(owners[first] != owners[last], last, NOBODY),
-            repeats.holders(range(ends[2])),
-        )
+        index, references = PassageIndex(texts), range(len(known) + len(questioned), len(texts))
 
-        def exhibit(number: int, rest: Remainder, language: str | None = None) -> Exhibit:
-            shared_with = tuple(names[source] for source in rest.sources)
-            prose = len(rest.text) < SHORTEST_PASSAGE or is_prose(rest.text)
-            text = rest.text if prose else ""
-            return Exhibit(
-                names[number], text, language or language_of(text), shared_with, rest.is_copy, prose
-            )
+        def exhibit(name: str, rest: Remainder, language: str | None = None) -> Exhibit:
+            shared_with, text = tuple(names[source] for source in rest.sources), rest.unless_a_copy
+            prose = len(text) < SHORTEST_PASSAGE or is_prose(text)
+            text = text if prose else ""
+            return Exhibit(name, text, language or language_of(text), shared_with, rest.is_copy, prose)
 
         by_author = {}
-        for place, author in enumerate(ordered):
-            rests = {n: repeats.without(n, first, rivals) for n in np.flatnonzero(owners == place).tolist()}
+        for (author, own), rests in zip(
+            ordered.items(),
+            apart([[text for _, text in own] for own in ordered.values()], index),
+            strict=True,
+        ):
             # A short text is too little to tell a language by, so it takes the one of all the author's.
-            short = {n for n, rest in rests.items() if len(rest.text) < SHORTEST_PASSAGE}
-            usual = language_of(" ".join(rest.text for rest in rests.values())) if short else None
-            by_author[author] = [exhibit(n, rest, usual if n in short else None) for n, rest in rests.items()]
+            short = [len(rest.unless_a_copy) < SHORTEST_PASSAGE for rest in rests]
+            usual = language_of(" ".join(rest.unless_a_copy for rest in rests)) if any(short) else None
+            by_author[author] = [
+                exhibit(name, rest, usual if is_short else None)
+                for (name, _), rest, is_short in zip(own, rests, short, strict=True)
+            ]
         return cls(
-            [exhibit(n, repeats.without(n, first)) for n in range(*ends[:2])],
+            [exhibit(name, without(text, index, range(len(known)))) for name, text in questioned],
             by_author,
-            [exhibit(n, repeats.without(n, anyone)) for n in range(*ends[1:])],
+            [exhibit(names[n], without(texts[n], index, range(n))) for n in references],
         )

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit
@@ -10,11 +10,11 @@ from scipy.special import expit
 from pan_common.embedding.rates import SHORTEST_PASSAGE
 from pan_common.io.errors import UsageError
 from pan_common.text.language import language_of
+from pan_common.text.overlap import Remainder, each_once
 from pan_common.text.prose import is_prose
 from pan_verify.casework import grouping_limits as limits
 from pan_verify.casework.clustering import Merge, average_linkage, groups_of, prior_log_odds, tree_of
 from pan_verify.casework.exhibits import Named
-from pan_verify.casework.repeats import Remainder, Repeats
 from pan_verify.collection_results import TREE_TOP, Grouping, Link
 from pan_verify.networks.contrastive.collections import Collections
 
@@ -75,9 +75,12 @@ def group(model: Collections, texts: Named, authors: int | None) -> Grouping:
 
 
 def _without_repeats(texts: Sequence[str], order: Sequence[int]) -> list[Remainder]:
-    repeats = Repeats(texts)
-    holders = repeats.holders(order)
-    return [repeats.without(place, holders) for place in range(len(texts))]
+    """Each as it is compared."""
+    rests = dict(zip(order, each_once([texts[place] for place in order]), strict=True))
+    return [
+        replace(rest, text=rest.unless_a_copy, sources=tuple(order[number] for number in rest.sources))
+        for _, rest in sorted(rests.items())
+    ]
 
 
 def _judge(

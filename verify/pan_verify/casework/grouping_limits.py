@@ -8,9 +8,9 @@ from pan_common.embedding.reference import FEWEST_TEXTS
 from pan_common.io.display import counted
 from pan_common.io.inputs import some_of
 from pan_common.text.language import language_name
+from pan_common.text.overlap import Remainder
 from pan_verify.casework.comparison import SHORT_TEXT
 from pan_verify.casework.limits import NO_PROSE
-from pan_verify.casework.repeats import Remainder
 from pan_verify.results import Limit
 
 

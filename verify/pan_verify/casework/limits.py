@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pan_common.embedding.reference import FEWEST_TEXTS
+from pan_common.io.display import counted
 from pan_common.io.inputs import some_of
 from pan_common.text.language import ENGLISH, language_name
 from pan_verify.results import Limit, Verdict
@@ -25,6 +26,7 @@ def limits_in_words(
     known = ", ".join(sorted(map(language_name, model_languages)))
     a_reference_helps = takes_reference and first == second
     advice = f" For an answer, {ASK_FOR_REFERENCE}, in that language." if a_reference_helps else ""
+    shared = verdict.shared_passages
     words: dict[str, str] = {
         Limit.DIFFERENT_LANGUAGES: (
             f"One text is in {first} and the other in {second}. Style cannot be compared across languages."
@@ -51,6 +53,12 @@ def limits_in_words(
             "little that sets them apart from other people's. Their style may be too plain to tell. "
             + _MORE_TEXT
         ),
+        Limit.SHARED_PASSAGES: (
+            f"The two sides share {counted(len(shared), 'passage')} "
+            f"({counted(sum(len(passage.split()) for passage in shared), 'word')}). "
+            "Copying and quoting are no evidence of authorship, so shared text was left out of both."
+        ),
+        Limit.REPEATED_PASSAGES: "Passages that the texts of one side repeat were counted once.",
         Limit.REFERENCE_NGRAMS: (
             f"The model learnt nothing from {first} texts of this kind, so the answer rests on the "
             "reference's own n-grams. It holds only if the reference is of the same kind as the pair."

@@ -1,0 +1,71 @@
+"""A text's words and sentences as codes that ignore case, accents and punctuation, in whole-array steps."""
+
+import hashlib
+import sys
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+
+from pan_common.text.ngrams import ngram_hashes
+
+_UNSEEN, _GAP, _STOP, _LETTER, _MARK, _UNSPACED = range(6)
+_STOPS = set(".!?:;\n\r。؟।")
+_UNSPACED_SCRIPTS = "CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR"
+
+# By code point, and filled as characters are met.
+_ROLES, _VALUES = np.zeros(sys.maxunicode + 1, np.uint8), np.zeros(sys.maxunicode + 1, np.uint64)
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """In a script without spaces, each character is one."""
+
+    codes: np.ndarray
+    starts: np.ndarray
+    """In the text."""
+
+    sentence_starts: np.ndarray
+    """Among the words. A line, a colon and a semicolon end one too."""
+
+    per_word: int
+    """How many of them are worth a word."""
+
+    @classmethod
+    def of(cls, text: str) -> "Words":
+        points = np.frombuffer(f"\n{text}".encode("utf-32-le", "replace"), np.uint32).astype(np.intp)
+        if not (roles := _ROLES[points]).all():
+            for point in np.unique(points[roles == _UNSEEN]).tolist():
+                _VALUES[point], _ROLES[point] = _value_and_role(chr(point))
+            roles = _ROLES[points]
+        before, own = roles[:-1], roles[1:]
+        is_unspaced = own == _UNSPACED
+        starts = np.flatnonzero(is_unspaced | (own == _LETTER) & (before != _LETTER) & (before != _MARK))
+        after_stops = np.unique(starts.searchsorted(np.flatnonzero(before == _STOP)))
+        return cls(
+            _mixed(np.add.reduceat(_VALUES[points[1:]], starts)),
+            starts,
+            after_stops[after_stops < len(starts)],
+            2 if 2 * np.count_nonzero(is_unspaced) > len(starts) else 1,
+        )
+
+    @property
+    def sentence_codes(self) -> np.ndarray:
+        return np.add.reduceat(self.codes, self.sentence_starts)
+
+
+def _mixed(sums: np.ndarray) -> np.ndarray:
+    """Or a sum over words would be one over their letters."""
+    return ngram_hashes(sums ^ sums >> np.uint64(32), 1)
+
+
+def _value_and_role(character: str) -> tuple[int, int]:
+    """A word's code is the sum of its letters', so a ligature is worth its parts and an accent nothing."""
+    plain = unicodedata.normalize("NFKD", character).casefold()
+    if unicodedata.category(character) in ("Mn", "Mc", "Cf"):
+        return 0, _MARK
+    if not character.isalnum() or character == "ʼ":
+        return 0, _STOP if _STOPS.intersection(plain) else _GAP
+    digests = (hashlib.sha256(letter.encode()).digest()[:8] for letter in plain if letter.isalnum())
+    is_unspaced = unicodedata.name(character, "").startswith(_UNSPACED_SCRIPTS)
+    return sum(map(int.from_bytes, digests)) % 2**64, _UNSPACED if is_unspaced else _LETTER
