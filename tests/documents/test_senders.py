@@ -161,7 +161,7 @@ def test_what_android_adds(tmp_path):
         "location: https://maps.google.com/?q=1.0,2.0",
         "POLL:\nWhich day?\nOPTION: Sunday (2 votes)",
         "\u200eIMG-20240512-WA0001.jpg (Datei angehängt)\nthe old gate",
-        "see you there <This message was edited>",
+        "<Media omitted> see you there <This message was edited>",
     ]
     notices = ["Messages and calls are end-to-end encrypted.", 'Di changed the subject to "Walks: May"']
     path = chat(tmp_path / "a.txt", STAMPS[0], *notices, *(f"Di: {text}" for text in added))

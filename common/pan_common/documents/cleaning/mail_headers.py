@@ -137,21 +137,19 @@ def attributions(lines: Sequence[Line]) -> Iterator[range]:
         if index and _is_wrapped(lines[index - 1], line):
             text, start = f"{lines[index - 1].text} {text}", index - 1
         following = lines[min(index + 1, len(lines) - 1)]
-        said, is_timed = _SAID.search(text), _TIME.search(text) and _DATE.search(text)
-        if following.text.startswith(">"):
-            is_naming = _SAID_LAST.search(text) and len(text.split()) <= _LONGEST_NAMING
-            found = is_naming or is_timed or _ADDRESS.search(text) or (said and re.search(r"\d|<", text))
-        elif following.role is Role.QUOTATION:
-            found = (said and is_timed) or _ADDRESS.search(text)
-        else:
-            found = _is_a_programs(text)
-        if found:
+        if _introduces(text, following):
             yield range(start, index + 1)
 
 
-def _is_a_programs(text: str) -> bool:
+def _introduces(text: str, following: Line) -> bool:
+    said, is_timed = _SAID.search(text), _TIME.search(text) and _DATE.search(text)
+    if following.text.startswith(">"):
+        is_naming = _SAID_LAST.search(text) and len(text.split()) <= _LONGEST_NAMING
+        return bool(is_naming or is_timed or _ADDRESS.search(text) or (said and re.search(r"\d|<", text)))
+    if following.role is Role.QUOTATION:
+        return bool((said and is_timed) or _ADDRESS.search(text))
     wrote = re.search(_WROTE, text) and not _TOLD.search(text)
-    is_timed, is_opened = _TIME.search(text) and _DATE.search(text), _OPENING.match(text) or text[0].isdigit()
+    is_opened = _OPENING.match(text) or text[0].isdigit()
     if _SET_ADDRESS.search(text):
         return bool((wrote and (is_timed or is_opened)) or (is_timed and text.endswith(">:")))
     return bool(wrote and is_opened and _SAID_LAST.search(text) and (is_timed or _ADDRESS.search(text)))

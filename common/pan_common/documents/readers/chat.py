@@ -51,7 +51,8 @@ _ATTACHMENT = re.compile(
     r"|.{1,200}\.(?i:jpe?g|png|webp|gif|mp[34]|m4a|opus|aac|pdf|vcf|docx?|xlsx?|pptx?|txt|zip)"
     r" \([^()]{1,30}\)"
 )
-_CLOSING_MARK = re.compile(r"<[^\W\d][^<> ]* [^<>]{1,200}>$")  # "<This message was edited>"
+_ANGLED = r"<[^\W\d][^<> ]{0,30} [^<>]{1,200}>"  # "<This message was edited>"
+_EDGE_MARK = re.compile(f"^{_ANGLED}|{_ANGLED}$")
 _POLL = re.compile(r"(POLL|UMFRAGE|ENCUESTA|SONDAGE|SONDAGGIO|ANKIETA|ОПРОС) ?:")
 
 
@@ -112,6 +113,5 @@ def _parted(stamped: re.Match[str], lines: list[str]) -> Iterator[tuple[str, str
         if stamped["iphone"] and stamped.string.startswith(_MARK) and _MARK in line:
             own, _, added = line.partition(_MARK)  # a caption, and the mark for its picture
         else:
-            closing = _CLOSING_MARK.search(line := tidy(line), max(len(line) - 250, 0))
-            own, added = (line[: closing.start()], closing[0]) if closing else (line, "")
+            own, added = _EDGE_MARK.sub("", tidy(line)), " ".join(_EDGE_MARK.findall(tidy(line)))
         yield tidy(own), added
