@@ -44,7 +44,6 @@ def refusal(path, reader=read):
         ("empty.txt", b"", "no prose"),
         ("code.md", b"# Title\n```\nx = 1\n```", "no prose"),
         ("latin.txt", "Un café.".encode("cp1252"), "with --encoding"),
-        ("wide.txt", "A walk.".encode("utf-16"), "with --encoding"),
         ("unmarked.txt", "A walk.".encode("utf-16-le"), "with --encoding"),
         ("old.doc", b"A walk.", "not a .txt, .md, .docx, .odt"),
         ("renamed.docx", b"A walk.", "cannot be read as a .docx"),

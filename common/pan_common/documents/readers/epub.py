@@ -20,7 +20,7 @@ def read(source: Source) -> list[Line]:
     items = {item.get("id"): item for item in book.iter("{*}item")}
     ciphers = package.xml(_ENCRYPTION).iter("{*}CipherReference") if _ENCRYPTION in package else ()
     encrypted = {linked_name("", cipher.get("URI", "")) for cipher in ciphers}  # fonts are, in free books too
-    paragraphs: list[Paragraph] = []
+    chapters = {}  # all are unpacked first, so that a book past the limits is refused at once
     for place in book.iter("{*}itemref"):
         item = items.get(place.get("idref"))
         if item is None:
@@ -28,9 +28,11 @@ def read(source: Source) -> list[Line]:
         name = linked_name(contents, item.get("href", ""))
         if name in encrypted:
             raise UsageError(f"{source.path} is encrypted by its seller (DRM). Use a copy without that.")
-        if "html" not in item.get("media-type", "html"):
-            continue
-        chapter = page_paragraphs(source, package.read(name))
+        if "html" in item.get("media-type", "html"):
+            chapters[name] = item, place, package.read(name)
+    paragraphs: list[Paragraph] = []
+    for item, place, content in chapters.values():
+        chapter = page_paragraphs(source, content)
         if "nav" in item.get("properties", "").split():
             source.left_out.add(Omission.HEADINGS, " ".join(paragraph.text for paragraph in chapter))
         elif place.get("linear") == "no":

@@ -1,14 +1,25 @@
 """Web pages, and the HTML inside books, mail and Markdown. No script is run and no link followed."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 
-from lxml import etree
+import turbohtml
+from bs4.dammit import EncodingDetector
+from turbohtml.etree import document_fromstring, to_lxml_html
 
 from pan_common.documents import sizes
-from pan_common.documents.document import Aside, Omission
+from pan_common.documents.document import Aside, LeftOut, Omission
 from pan_common.documents.lines import Line, Paragraph, Role, Styling, lines_of
-from pan_common.documents.readers.markup import Element, Meaning, Special, Walker, local_name
+from pan_common.documents.readers.markup import (
+    Element,
+    Meaning,
+    Special,
+    Walker,
+    check_paragraphs,
+    elements_in,
+    local_name,
+)
 from pan_common.documents.readers.source import Source
 
 _BLOCKS = """p div section article main body form fieldset center address details summary hr table tr ul ol dl
@@ -55,7 +66,9 @@ _ASIDES_BY_LABEL = {
     }.items()
     for label in labels.split()
 }
-_CHARSET = re.compile(rb"""<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+_LABELLING = ("class", "id", "role", "epub:type")
+_SIDEBAR = re.compile(r"sidebar(-(left|right|wrapper))?|(left|right)-sidebar|widget-area|complementary")
+_LONGEST_TEASER = 1000
 _SELF_CLOSED = re.compile(
     r"<(?!br\b)(\w+)(\s[^<>]*)?/>", re.IGNORECASE
 )  # XHTML's <title/> would swallow the page
@@ -68,29 +81,68 @@ def read(source: Source) -> list[Line]:
 
 
 def page_paragraphs(source: Source, content: bytes) -> list[Paragraph]:
-    declared = _CHARSET.search(content[:4096])
-    return html_paragraphs(source, source.decode(content, declared[1].decode() if declared else None))
+    """The parser finds the encoding, but would hide bytes that do not fit it, and guess if there is none."""
+    source.check_elements(elements_in(content))
+    page = turbohtml.parse(content, positions=False)
+    is_named = page.encoding_confidence == "certain"
+    declared = page.encoding if is_named else EncodingDetector.find_declared_encoding(content)  # XHTML's
+    return html_paragraphs(source, source.decode(content, declared))
 
 
 def html_paragraphs(source: Source, text: str) -> list[Paragraph]:
-    parser = etree.HTMLParser(encoding="utf-8", no_network=True)
-    root = etree.fromstring(_SELF_CLOSED.sub(r"<\1\2></\1>", text).encode(errors="replace") or b" ", parser)
-    for error in parser.error_log:  # the parser gives back what it had when it stopped
-        if error.type_name == "ERR_RESOURCE_LIMIT" or "depth" in error.message:
-            raise source.too_deep() if "depth" in error.message else source.damaged(error.message.strip())
-    if root is None:
-        return []
-    meaning = partial(_meaning, _around_main(root), _hidden_labels(root))
-    return Walker(meaning, _styling, source.left_out).paragraphs(root)
+    source.check_elements(elements_in(text.encode(errors="replace")))
+    root = to_lxml_html(document_fromstring(_SELF_CLOSED.sub(r"<\1\2></\1>", text)))
+    if root.xpath("/*" * (sizes.MAX_DEPTH + 1)):
+        raise source.too_deep()
+    check_paragraphs(source, root)
+    hidden = _hidden_labels(root)
+    beside = _beside_the_text(root, partial(_meaning, set(), hidden))
+    return Walker(partial(_meaning, beside, hidden), _styling, source.left_out).paragraphs(root)
 
 
-def _around_main(root: Element) -> set[Element]:
-    """What stands beside a page's one main part, if it marks one."""
-    mains = root.findall(".//main") or root.findall(".//*[@role='main']") or root.findall(".//article")
-    inwards = [mains[0], *mains[0].iterancestors()] if len(mains) == 1 else []
+def _beside_the_text(root: Element, meaning: Callable[[Element], Meaning]) -> set[Element]:
+    """What stands around a page's one main part or article, and its sidebars and teasers."""
+    beside: set[Element] = set()
+
+    def shown(element: Element) -> Meaning:
+        return "" if element in beside else meaning(element)
+
+    def size(element: Element) -> int:
+        paragraphs = Walker(shown, _styling, LeftOut()).paragraphs(element)
+        return sum(len(paragraph.text) for paragraph in paragraphs if paragraph.role is not Role.HEADING)
+
+    def outermost(elements: list[Element]) -> list[Element]:
+        """Those that lie in no other, and in nothing that is left out."""
+        among = set(elements)
+        return [
+            element
+            for element in elements
+            if among.isdisjoint(outer := list(element.iterancestors()))
+            and not any(isinstance(shown(part), Omission | str) for part in (element, *outer))
+        ]
+
+    mains = root.findall(".//main") or root.findall(".//*[@role='main']")
+    if len(mains) == 1:
+        beside |= _around(mains[0])
+    if sidebars := outermost([e for e in root.iter("*") if any(map(_SIDEBAR.fullmatch, _labels(e)))]):
+        half = size(root) / 2  # a wrapper may be named for the sidebar that it has
+        beside |= {bar for bar in sidebars if size(bar) < half and bar.find(".//h1") is None}
+    if articles := outermost(root.findall(".//article")):
+        lengths = list(map(size, articles))
+        has_the_title = any(article.find(".//h1") is not None for article in articles) and not root.xpath(
+            "//h1[not(ancestor::article)]"
+        )
+        if max(lengths) <= _LONGEST_TEASER and sum(lengths) < size(root) / 3 and not has_the_title:
+            beside.update(articles)
+        elif len(articles) == 1 and not mains:
+            beside |= _around(articles[0])
+    return beside
+
+
+def _around(part: Element) -> set[Element]:
     return {
         other
-        for element in inwards
+        for element in (part, *part.iterancestors())
         for back in (False, True)
         for other in element.itersiblings(preceding=back)
     }
@@ -108,7 +160,7 @@ def _hidden_labels(root: Element) -> set[str]:
     return {selector[1:] for selector in selectors if re.fullmatch(r"[.#][\w-]+", selector)}
 
 
-def _meaning(around_main: set[Element], hidden: set[str], element: Element) -> Meaning:
+def _meaning(beside: set[Element], hidden: set[str], element: Element) -> Meaning:
     name = local_name(element)
     meaning = _MEANINGS.get(name, Special.INLINE)
     if meaning == "" or name == "body":
@@ -120,7 +172,7 @@ def _meaning(around_main: set[Element], hidden: set[str], element: Element) -> M
         or hidden & set(labels)
     ):
         return Omission.HIDDEN
-    if element in around_main:
+    if element in beside:
         return Omission.BOILERPLATE
     if name == "sup" and (element.find(".//a") is not None or _NOTE_MARK.fullmatch(element.text or "")):
         return Omission.NOTES
@@ -134,7 +186,7 @@ def _styling(element: Element) -> Styling:
 
 
 def _labels(element: Element) -> list[str]:
-    return " ".join(element.get(key, "") for key in ("class", "id", "role", "epub:type")).split()
+    return [label for key, labels in element.items() if key in _LABELLING for label in labels.split()]
 
 
 def _kind(label: str) -> str:

@@ -16,7 +16,11 @@ from pan_common.documents.readers.source import Source
 from pan_common.documents.readers.text import decoded
 from pan_common.documents.shapes import is_code, is_heading
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=#.*\n[\w-]+:|[\w-]+:)(.*\n)*?(---|\.\.\.)[ \t]*(\n|\Z)")
+_FRONT_MATTER = re.compile(
+    r"\s*+(---[ \t]*\n(?=#.*\n[\w-]+:|[\w-]+:)(.*\n)*?(---|\.\.\.)"  # YAML
+    r"|\+\+\+[ \t]*\n(?=(\s|#.*)*+([\w.\"'-]+[ \t]*=|\[+[\w.\"'-]+\]+\s|\+\+\+))(.*\n)*?\+\+\+)"  # TOML
+    r"[ \t]*(\n|\Z)"
+)
 # A typist's tab after a line that ends a sentence begins a paragraph.
 _TYPED_PARAGRAPH = re.compile(r"(?m)^((?:[^\s>*+\d-].*|\t.{100,})[.!?][\"'”’]?)[ ]*\n(?=\t[^\s*+-])")
 _ROLES = {"heading_open": Role.HEADING, "blockquote_open": Role.QUOTATION, "list_item_open": Role.LIST_ITEM}
@@ -24,6 +28,7 @@ _ROLES = {"heading_open": Role.HEADING, "blockquote_open": Role.QUOTATION, "list
 
 def read(source: Source) -> list[Line]:
     text = re.sub(r"\r\n?", "\n", decoded(source))
+    source.check_marks(sum(map(text.count, "<>[*_`|&\\~")))
     if front_matter := _FRONT_MATTER.match(text):
         source.left_out.add(Omission.BOILERPLATE, front_matter[0])
         text = text[front_matter.end() :]

@@ -8,9 +8,12 @@ from typing import TypeAlias
 
 from lxml import etree
 
+from pan_common.documents import sizes
 from pan_common.documents.document import LeftOut, Omission
 from pan_common.documents.lines import PLAIN, Paragraph, Role, Styling
+from pan_common.documents.readers.source import Source
 from pan_common.documents.shapes import LONGEST_HEADING, is_code
+from pan_common.io import limits
 
 Element: TypeAlias = etree._Element
 
@@ -26,6 +29,28 @@ class Special(Enum):
 
 Meaning = Special | Role | Omission | str
 """A role makes a paragraph, an omission is counted and left out, and a plain string replaces the element."""
+
+
+def elements_in(markup: bytes) -> int:
+    """Counted before parsing, which for millions of them takes minutes."""
+    return markup.count(b"<") - markup.count(b"</")
+
+
+def parse_xml(source: Source, content: bytes) -> Element:
+    """No other file is read: entities stay as they are. An id that is used twice is no fault."""
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, recover=True)
+    root = etree.fromstring(content, parser)
+    for error in parser.error_log:
+        if error.level_name == "FATAL" or error.type_name == "NS_ERR_UNDEFINED_NAMESPACE":
+            cause = f"{error.message.strip()}, in line {error.line}"
+            raise source.too_deep() if "depth" in error.message else source.damaged(cause)
+    check_paragraphs(source, root)
+    return root
+
+
+def check_paragraphs(source: Source, root: Element) -> None:
+    """The empty ones too."""
+    limits.check(sum(1 for _ in root.iter("{*}p")), sizes.MAX_LINES, "paragraphs", source.path)
 
 
 def local_name(element: Element) -> str:

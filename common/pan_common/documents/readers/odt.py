@@ -8,7 +8,7 @@ from pan_common.documents.lines import Line, Role, lines_of
 from pan_common.documents.readers.markup import Element, Meaning, Special, Walker, attribute, local_name
 from pan_common.documents.readers.package import Package
 from pan_common.documents.readers.source import Source
-from pan_common.documents.readers.styles import Style, Styles
+from pan_common.documents.readers.styles import Style, Styles, is_bibliography
 from pan_common.io.errors import UsageError
 
 _MEANINGS: dict[str, Meaning] = {
@@ -20,7 +20,7 @@ _MEANINGS: dict[str, Meaning] = {
     "table-cell": Special.CELL,
     "bibliography": Omission.REFERENCES,
     "placeholder": Omission.BOILERPLATE,
-    **dict.fromkeys(("deletion", "hidden-text"), Omission.HIDDEN),
+    "deletion": Omission.HIDDEN,
     **dict.fromkeys(("note", "annotation", "frame", "custom-shape"), Omission.NOTES),
     **dict.fromkeys(
         ("table-of-content", "illustration-index", "table-index", "alphabetical-index"), Omission.HEADINGS
@@ -29,6 +29,7 @@ _MEANINGS: dict[str, Meaning] = {
         ("change-info", "creator", "date", "title", "desc", "binary-data", "ruby-text", "forms"), ""
     ),
 }
+_ALWAYS = re.compile(r"(\w+:)?\s*(1|true)\s*", re.IGNORECASE)
 _MANIFEST = "META-INF/manifest.xml"
 _CLEAR_INDENT = {"pt": 20, "mm": 7, "cm": 0.7, "in": 0.28}
 _LENGTH = re.compile(rf"(\d*\.?\d+)({'|'.join(_CLEAR_INDENT)})")
@@ -48,8 +49,10 @@ def read(source: Source) -> list[Line]:
     styles = Styles(
         {attribute(style, "name"): _style(style) for part in parts for style in part.iter("{*}style")}
     )
+    conditions = filter(_condition_holds, body.iter("{*}hidden-paragraph"))
+    hidden = {next(field.iterancestors("{*}p", "{*}h"), field) for field in conditions}
     walker = Walker(
-        partial(_meaning, styles),
+        partial(_meaning, styles, hidden),
         lambda paragraph: styles.styling(attribute(paragraph, "style-name")),
         source.left_out,
     )
@@ -70,10 +73,23 @@ def _style(element: Element) -> Style:
     )
 
 
-def _meaning(styles: Styles, element: Element) -> Meaning:
+def _condition_holds(element: Element) -> bool:
+    """The file records how it last came out."""
+    if outcome := attribute(element, "is-hidden"):
+        return outcome == "true"
+    return _ALWAYS.fullmatch(attribute(element, "condition") or "true") is not None
+
+
+def _meaning(styles: Styles, hidden: set[Element], element: Element) -> Meaning:
     name, style = local_name(element), attribute(element, "style-name")
-    if styles.is_hidden(style) or (name == "section" and attribute(element, "display") == "none"):
+    if styles.is_hidden(style) or element in hidden or (name == "hidden-text" and _condition_holds(element)):
         return Omission.HIDDEN
+    if name == "section":
+        display = attribute(element, "display")
+        if display == "none" or (display == "condition" and _condition_holds(element)):
+            return Omission.HIDDEN
+        if is_bibliography(attribute(element, "name") or ""):
+            return Omission.REFERENCES
     if name == "p":
         return styles.meaning(style, "".join(map(str, element.itertext())))
     if name in ("date", "title") and ":text:" in element.tag:  # a field in the text, and not a note about it

@@ -5,10 +5,8 @@ import posixpath
 import zipfile
 from urllib.parse import unquote
 
-from lxml import etree
-
 from pan_common.documents import sizes
-from pan_common.documents.readers.markup import Element
+from pan_common.documents.readers.markup import Element, elements_in, parse_xml
 from pan_common.documents.readers.source import Source
 from pan_common.io import limits
 
@@ -17,7 +15,7 @@ _MARKUP = (".xml", ".rels", ".opf", ".xhtml", ".html", ".htm")
 
 class Package:
     def __init__(self, source: Source) -> None:
-        self._source, self._bytes_read = source, 0
+        self._source, self._bytes_read, self._elements_read = source, 0, 0
         self._archive = zipfile.ZipFile(io.BytesIO(source.content(sizes.MAX_BYTES)))
         entries = self._archive.infolist()
         self._entries = {entry.filename.replace("\\", "/").lstrip("/").lower(): entry for entry in entries}
@@ -38,16 +36,13 @@ class Package:
             raise self._source.damaged("its compression is not Deflate")
         self._bytes_read += entry.file_size
         self._check(self._bytes_read)
-        return self._archive.read(entry)
+        content = self._archive.read(entry)
+        self._elements_read += elements_in(content)
+        self._source.check_elements(self._elements_read)
+        return content
 
     def xml(self, name: str) -> Element:
-        parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
-        try:
-            return etree.fromstring(self.read(name), parser)
-        except etree.XMLSyntaxError as error:
-            if "depth" in str(error):
-                raise self._source.too_deep() from error
-            raise
+        return parse_xml(self._source, self.read(name))
 
     def _check(self, size: int) -> None:
         limits.check(size, sizes.MAX_MARKUP_BYTES, "bytes of text and formatting", self._source.path)

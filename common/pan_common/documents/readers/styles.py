@@ -25,6 +25,16 @@ _ASIDES = {
     ),
     Aside.FORMULA: re.compile(r"equation|formula"),
 }
+_BIBLIOGRAPHY = re.compile(
+    r"\s*(ADDIN\s+)?(EN\.REFLIST|REFMGR\.REFLIST|RW\.BIB|ZOTERO_BIBL|Mendeley[ _]Bibliography"
+    r"|CSL_BIBLIOGRAPHY|CitaviBibliography|(?-i:BIBLIOGRAPHY)\b)",
+    re.IGNORECASE,
+)
+
+
+def is_bibliography(label: str) -> bool:
+    """By the instruction of a field or the name of a section, in which a reference manager keeps its list."""
+    return _BIBLIOGRAPHY.match(label) is not None
 
 
 class Style(NamedTuple):

@@ -5,14 +5,17 @@ hidden. So the XML is read directly, by the elements' local names.
 """
 
 import posixpath
+from dataclasses import dataclass, field
 from functools import partial
 
-from pan_common.documents.document import Omission
+from lxml import etree
+
+from pan_common.documents.document import LeftOut, Omission
 from pan_common.documents.lines import Line, Role, Styling, lines_of
 from pan_common.documents.readers.markup import Element, Meaning, Special, Walker, attribute, local_name
 from pan_common.documents.readers.package import Package, linked_name
 from pan_common.documents.readers.source import Source
-from pan_common.documents.readers.styles import Style, Styles
+from pan_common.documents.readers.styles import Style, Styles, is_bibliography
 from pan_common.io.display import counted
 
 _MEANINGS: dict[str, Meaning] = {
@@ -31,6 +34,7 @@ _OTHER_PARTS = {
     **dict.fromkeys(("footnotes", "endnotes", "comments"), Omission.NOTES),
     **dict.fromkeys(("header", "footer"), Omission.MARGINS),
 }
+_FACES = {"F04A": "☺", "F04B": "😐", "F04C": "☹"}  # of Wingdings, which AutoCorrect puts for ":)"
 _CLEAR_INDENT = 400  # twentieths of a point
 
 
@@ -41,9 +45,8 @@ def read(source: Source) -> list[Line]:
     if local_name(document) != "document":
         raise source.damaged("it holds no Word document")
     styles = _styles([package.xml(name) for kind, name in links if kind == "styles"])
-    walker = Walker(
-        partial(_meaning, styles), partial(_styling, styles), source.left_out, mixed_content=False
-    )
+    meaning = partial(_meaning, styles, _in_fields(document, source.left_out))
+    walker = Walker(meaning, partial(_styling, styles), source.left_out, mixed_content=False)
     for kind, name in links:
         if kind in _OTHER_PARTS:
             walker.leave_out(package.xml(name), _OTHER_PARTS[kind])
@@ -77,24 +80,80 @@ def _styles(parts: list[Element]) -> Styles:
     )
 
 
-def _meaning(styles: Styles, element: Element) -> Meaning:
+@dataclass
+class _Field:
+    instruction: list[str] = field(default_factory=list)
+    unseen: list[Element] = field(default_factory=list)
+    result: list[Element] | None = None
+    """None until the instruction has ended."""
+
+    @property
+    def open_part(self) -> list[Element]:
+        return self.unseen if self.result is None else self.result
+
+
+def _in_fields(document: Element, left_out: LeftOut) -> dict[Element, Meaning]:
+    """Leaves out instructions, with the fields inside them, and bibliographies. A field is no element: marks
+    begin and end it, across runs and paragraphs. One that never ends takes nothing with it."""
+    meanings: dict[Element, Meaning] = {}
+    opened: list[_Field] = []
+    names = ("fldChar", "instrText", "t", "tab", "br", "p")
+    for _, element in etree.iterwalk(document, tag=[f"{{*}}{name}" for name in names]):
+        name, mark = local_name(element), attribute(element, "fldCharType")
+        if mark == "begin":
+            opened.append(_Field())
+        elif not opened:
+            continue
+        elif mark == "separate":
+            opened[-1].result = []
+        elif mark == "end":
+            ended = opened.pop()
+            result = ended.result or []
+            meanings |= {piece: Special.INLINE if local_name(piece) == "p" else "" for piece in ended.unseen}
+            if is_bibliography("".join(ended.instruction)):
+                left_out.add(Omission.REFERENCES, "".join(piece.text or " " for piece in result))
+                meanings |= {piece: "" for piece in result if local_name(piece) != "p"}
+            elif opened:
+                opened[-1].open_part.extend(result)
+        elif name == "instrText":
+            opened[-1].instruction.append(element.text or "")
+        else:
+            opened[-1].open_part.append(element)
+    return meanings
+
+
+def _meaning(styles: Styles, in_fields: dict[Element, Meaning], element: Element) -> Meaning:
+    if element in in_fields:
+        return in_fields[element]
     name = local_name(element)
+    if name == "symEx":
+        return chr(int(attribute(element, "char") or "20", 16))
+    if name == "sym" and attribute(element, "font") == "Wingdings":
+        return _FACES.get((attribute(element, "char") or "").upper(), "")
+    if name in ("sdt", "fldSimple") and _holds_bibliography(element):
+        return Omission.REFERENCES
     if name in ("t", "delText"):
         return (element.text or "").replace("\n", " ")
     if name == "br":
         return " " if attribute(element, "type") in ("page", "column") else "\n"
     if name == "sdt" and _switch(element, "{*}sdtPr/{*}showingPlcHdr"):
         return Omission.BOILERPLATE
-    if name == "r":
+    if name == "r" and len(element):
         return _run_meaning(styles, element)
     if name == "p":
         return _paragraph_meaning(styles, element)
     return _MEANINGS.get(name, Special.INLINE)
 
 
+def _holds_bibliography(element: Element) -> bool:
+    label = attribute(element, "instr") or _value(element, "{*}sdtPr/{*}tag") or ""
+    return is_bibliography(label) or element.find("{*}sdtPr/{*}bibliography") is not None
+
+
 def _run_meaning(styles: Styles, run: Element) -> Meaning:
     style = _value(run, "{*}rPr/{*}rStyle")
-    paragraph_style = _value(next(run.iterancestors("{*}p"), run), "{*}pPr/{*}pStyle")
+    properties = next(run.iterancestors("{*}p"), run)[0]  # they come first, and a search would pass every run
+    paragraph_style = _value(properties, "{*}pStyle") if local_name(properties) == "pPr" else None
     settings = _switch(run, "{*}rPr/{*}vanish"), styles.is_hidden(style), styles.is_hidden(paragraph_style)
     return Omission.HIDDEN if next((s for s in settings if s is not None), False) else Special.INLINE
 
