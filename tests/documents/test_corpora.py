@@ -185,10 +185,11 @@ def test_one_column_is_not_split_at_its_commas():
         ("t.csv", "", "no row of text"),
         ("t.csv", "author,text,Text\nAnn,One.,Two.", 'more than one column "text"'),
         ("t.jsonl", '[\n"Ann"\n]', "one whole JSON object on each line"),
+        ("t.csv", 'author,text\n"1","Ann","One, two."', "more cells than there are headings"),
         ("t.xlsx", "author,text", "damaged"),
         ("t.csv", "author,text\n" + "a,b\n" * sheets.MAX_ROWS, "limit of 100,000 rows"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_table_that_cannot_be_read_says_why(name, text, cause):
     with pytest.raises(UsageError, match=cause):

@@ -151,7 +151,7 @@ def _records(rows: Iterable[_Row], headings: Sequence[str], delimiter: str) -> I
         if len(cells) == len(keys) and all(key_of(cell) == keys[at] for at, cell in enumerate(cells)):
             continue  # the headings again, where two tables were joined
         # A cell that holds the delimiter was quoted, so whoever wrote the row knew to quote.
-        is_split = _width(cells[len(keys) :]) and not any(delimiter in cell for cell in cells)
+        is_split = _width(cells[len(keys) :]) and not any(delimiter in cell for cell in cells[: len(keys)])
         fault = f"it has more cells than there are headings. Quote any cell with a {delimiter!r} in it"
         yield Record(f"row {number}", dict(zip(keys, cells, strict=False)), fault if is_split else "")
 
