@@ -5,9 +5,12 @@ from importlib import import_module
 from pathlib import Path
 
 from pan_common.documents import sizes
+from pan_common.documents.cleaning.aozora import without_aozora_matter
 from pan_common.documents.cleaning.gutenberg import without_gutenberg_matter
+from pan_common.documents.cleaning.line_numbers import without_line_numbers
 from pan_common.documents.cleaning.lookalikes import without_lookalikes
 from pan_common.documents.cleaning.mail import without_others_mail
+from pan_common.documents.cleaning.plays import without_speakers
 from pan_common.documents.cleaning.prose import prose
 from pan_common.documents.document import Document
 from pan_common.documents.layout import join_lines
@@ -40,7 +43,7 @@ READERS = {
     ".srt": "subtitles",
     ".vtt": "subtitles",
 }
-USUAL_SUFFIXES = ".txt, .md, .docx, .odt, .rtf, .pdf, .html, .epub or .eml"
+USUAL_SUFFIXES = ".txt, .md, .docx, .odt, .rtf, .pdf, .html, .epub, .eml, .mbox, .xml, .tex, .srt or .vtt"
 
 _SUFFIX = re.compile(r"\.(?!v?\d+$)[a-z0-9]{1,8}")  # not what follows the dot in "J. Smith" or "draft.v2"
 
@@ -80,7 +83,10 @@ def document_of(lines: list[Line], source: Source, with_structure: bool, is_mail
     limits.check(len(lines), sizes.MAX_LINES, "lines", path)
     limits.check(sum(len(line.text) for line in lines), limits.MAX_TEXT_CHARACTERS, "characters", path)
     lines = without_gutenberg_matter(lines, source.left_out)
+    lines = without_aozora_matter(lines, source.left_out)
     lines = without_others_mail(lines, source.left_out, is_eml=is_mail)
+    lines = without_line_numbers(lines, source.left_out)
+    lines = without_speakers(lines, source.left_out)
     blocks = join_lines(lines)
     kept = prose(blocks, source.left_out)
     paragraphs, disguised_words = without_lookalikes([block.text for block in kept])

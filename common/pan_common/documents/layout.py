@@ -1,16 +1,14 @@
 """Finds paragraphs among lines that an editor or a typesetter has wrapped."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from pan_common.documents.lines import Block, Line, Role
+from pan_common.documents.hyphens import Hyphens, breaks_word
+from pan_common.documents.lines import SOFT_HYPHEN, Block, Line, Role
 from pan_common.documents.shapes import ends_sentence, is_heading
-
-_WORD = re.compile(r"\w+(?:-\w+)*")
+from pan_common.documents.unspaced import Grid, gap_between
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,19 +19,38 @@ class _Setting:
 
 def join_lines(lines: Sequence[Line]) -> list[Block]:
     """Each line by itself, unless the lines show signs of wrapping."""
-    setting = _measure([line for line in lines if line.role is not Role.HEADING])
+    body = [line for line in lines if line.role is not Role.HEADING]
+    grid = Grid.of(body)
+    setting = None if grid else _measure(body)
+    hyphens = Hyphens(lines if setting else [])
+    if setting and hyphens.hyphenates and lines[0].size == 1 and lines[0].paragraph != lines[-1].paragraph:
+        # A scan's full lines differ in their numbers of characters, and its blank lines show the paragraphs.
+        setting = _Setting(0.85 * setting.margin, setting.pitch)
     groups = [[line] for line in lines[:1]]
     for line, following in pairwise(lines):
-        set_apart = line.role is not following.role or line.role is Role.HEADING
-        if not setting or set_apart or _ends_block(line, following, setting, alone=len(groups[-1]) == 1):
+        if _is_set_apart(line, following):
+            ends = True
+        elif grid:
+            ends = grid.ends_block(line, following)
+        else:
+            ends = not setting or _ends_block(line, following, setting, alone=len(groups[-1]) == 1)
+        if ends:
             groups.append([])
         groups[-1].append(following)
-    hyphens = _Hyphens(lines if setting else [])
+
+    def ending(line: str, following: str) -> str:
+        return line + gap_between(line, following) if grid else hyphens.ending(line, following)
 
     def text_of(group: list[Line]) -> str:
-        return "".join(hyphens.ending(a.text, b.text) for a, b in pairwise(group)) + group[-1].text
+        text = "".join(ending(a.text, b.text) for a, b in pairwise(group)) + group[-1].text
+        return text.replace(SOFT_HYPHEN, "")
 
     return [Block(text_of(group), group[0].role, group[0].paragraph, group) for group in groups]
+
+
+def _is_set_apart(line: Line, following: Line) -> bool:
+    is_next_speech = line.role is Role.SPEECH and line.paragraph != following.paragraph
+    return line.role is not following.role or line.role is Role.HEADING or is_next_speech
 
 
 def _runs_on(line: Line, following: Line) -> bool:
@@ -55,7 +72,7 @@ def _measure(lines: Sequence[Line]) -> _Setting | None:
 
 def _ends_block(line: Line, following: Line, setting: _Setting, alone: bool) -> bool:
     had_room = line.right + following.first_word <= setting.margin
-    if _runs_on(line, following) and not had_room:
+    if breaks_word(line.text, following.text) or (_runs_on(line, following) and not had_room):
         return False
     if line.column == following.column and following.top - line.top > 1.2 * setting.pitch:
         return True
@@ -68,32 +85,3 @@ def _ends_block(line: Line, following: Line, setting: _Setting, alone: bool) -> 
     if following.text[0].islower():
         return False
     return had_room and (line.right < 0.6 * setting.margin or (alone and is_heading(line.text)))
-
-
-class _Hyphens:
-    """Whether a hyphen at a line's end belongs to the word, going by the rest of the document."""
-
-    def __init__(self, lines: Sequence[Line]) -> None:
-        needed = any(line.text.endswith("-") for line in lines)
-        self.words = {word for line in lines for word in _WORD.findall(line.text.lower())} if needed else ()
-        votes = Counter(self._seen_whole(line.text, following.text) for line, following in pairwise(lines))
-        self.hyphenates = votes[True] > votes[False]
-
-    def ending(self, line: str, following: str) -> str:
-        """The line with whatever joins it to the next."""
-        if line[-1] not in "-—–" or not line[-2:-1].strip():
-            return line + " "
-        whole = self._seen_whole(line, following)
-        if whole is None:
-            whole = self.hyphenates and line[-1] == "-" and following[0].islower()
-        return line[:-1] if whole else line
-
-    def _seen_whole(self, line: str, following: str) -> bool | None:
-        if not line.endswith("-"):
-            return None
-        start, end = _WORD.findall(line[-40:].lower()), _WORD.match(following.lower())
-        if not start or not end:
-            return None
-        if f"{start[-1]}-{end[0]}" in self.words:
-            return False
-        return True if start[-1] + end[0] in self.words else None

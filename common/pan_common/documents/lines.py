@@ -8,12 +8,16 @@ from typing import NamedTuple
 from pan_common.documents.document import Aside
 from pan_common.documents.shapes import tidy
 
+SOFT_HYPHEN = "\xad"
+
 
 class Role(Enum):
     TEXT = auto()
     HEADING = auto()
     LIST_ITEM = auto()
     QUOTATION = auto()
+    SPEECH = auto()
+    """What somebody says, which is no heading whatever it looks like."""
 
 
 class Styling(NamedTuple):
@@ -82,6 +86,7 @@ def lines_of(paragraphs: Iterable[Paragraph], rows_between: int) -> list[Line]:
         for raw in paragraph.text.splitlines() or [""]:
             if text := tidy(raw):
                 raw = raw.expandtabs(4).rstrip()
+                text += SOFT_HYPHEN * raw.endswith(SOFT_HYPHEN)  # it joins the next line
                 left, first_word = len(raw) - len(raw.lstrip()), len(text.partition(" ")[0]) + 1
                 lines.append(
                     Line(text, left, len(raw), first_word, row, role=role, paragraph=number, styling=styling)

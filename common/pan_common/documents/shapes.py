@@ -4,9 +4,16 @@ import re
 import unicodedata
 
 LONGEST_HEADING = 120
-_SENTENCE_END = re.compile(r"""[.!?…:;。！？؟।]["'”’“»)\]*_]*(\[[\d, –-]+\])?$|[—–-]["'”’]$""")
+UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff"
+"""The characters of Chinese and Japanese, for a pattern's class."""
+
+_SENTENCE_END = re.compile(
+    r"""[.!?…:;。．｡！？：；‥⋯؟؛۔।॥։።](["'”’“»«›)\]*_」』）]| [»›])*(\[[\d, –-]+\])?$|[—–-]["'”’]$"""
+)
+_QUOTED = re.compile(r"""(?:.*[:：,，،、。.؟] ?|[-—–] ?)?[«»“”"‘（].*[«»“”"’）]""")
 _NUMBERED_HEADING = re.compile(
     r"(?i:chapter|part|section|appendix|book) (\d+|[IVXLC]+|[A-Z])([.:] ?[^.]*\.?)?|[\dIVXLC.]+\.?"
+    r"|第[\d一二三四五六七八九十百]+[章回話節节部]([ ：:「][^。]*)?"
 )
 _REFERENCES = re.compile(
     r"[\d. ]*(references?( list| cited)?|(select(ed)? )?bibliogra(phy|phie|f[ií]a)|(works|literature) cited"
@@ -35,7 +42,28 @@ def ends_sentence(text: str) -> bool:
 def is_heading(text: str) -> bool:
     if len(text) > LONGEST_HEADING:
         return False
-    return not ends_sentence(text) or text.isupper() or is_numbered_heading(text)
+    return not (ends_sentence(text) or is_dialogue(text)) or in_capitals(text) or is_numbered_heading(text)
+
+
+def is_dialogue(text: str) -> bool:
+    """Chinese, Japanese and Arabic may close a speech with no stop. Elsewhere a title is cited so."""
+    if text.endswith(("」", "』", "〟", "〞", "｣")):
+        return True
+    quoted = text.endswith(tuple('«»“”"’）')) and len(text) <= LONGEST_HEADING and _QUOTED.fullmatch(text)
+    return bool(quoted) and _is_mostly_caseless(text)
+
+
+def in_capitals(text: str) -> bool:
+    """Unlike `isupper`, not for an acronym in a script that has no capitals."""
+    return text.isupper() and not _is_mostly_caseless(text)
+
+
+def _is_mostly_caseless(text: str) -> bool:
+    """A character of such a script says about as much as three letters."""
+    if text.isascii():
+        return False
+    cased = sum(letter.isupper() or letter.islower() for letter in text)
+    return 3 * (sum(map(str.isalpha, text)) - cased) >= cased
 
 
 def is_numbered_heading(text: str) -> bool:
@@ -46,9 +74,8 @@ def is_title(text: str) -> bool:
     """In capitals or title case, numbered, or a single word."""
     long_words = [word for word in text.split()[1:] if len(word) > 3]
     in_title_case = bool(long_words) and not any(word[0].islower() for word in long_words)
-    return (
-        in_title_case or " " not in text or text.isupper() or text[0].isdigit() or is_numbered_heading(text)
-    )
+    is_one_word = " " not in text
+    return in_title_case or is_one_word or in_capitals(text) or text[0].isdigit() or is_numbered_heading(text)
 
 
 def names_references(text: str) -> bool:

@@ -1,19 +1,28 @@
 """Finds verse, whose short lines would otherwise pass for headings."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from pan_common.documents.lines import Block, Role
-from pan_common.documents.shapes import LONGEST_HEADING, ends_sentence, is_numbered_heading, is_title
+from pan_common.documents.shapes import (
+    LONGEST_HEADING,
+    ends_sentence,
+    in_capitals,
+    is_numbered_heading,
+    is_title,
+)
 
 _FEWEST_WORDS = 4  # of a line that is evidence of verse; headings are often shorter
+_LINES_OF_A_LONG_POEM = 100
+_WORDS_AND_NUMBERS = re.compile(r"(?:(?:[^\W\d_]++(?:['’-][^\W\d_]++)?|\d{1,4})[,;.!?]?(?: |$)){5,}+")
 _NO_VERSE = re.compile(r"^[-*•·–] |[@|/\d]")
 
 
 def verse_lines(blocks: Sequence[Block]) -> set[int]:
     """Stanzas that the file sets together, and runs in which most lines stop short of a sentence's end."""
-    found: set[int] = set()
+    found = set(_lines_of_a_long_poem(blocks)) if _is_a_long_poem(blocks) else set()
     for _, group in groupby(range(len(blocks)), lambda index: blocks[index].paragraph):
         stanza = list(group)
         is_short = len(stanza) > 1 and all(_could_be_verse(blocks[index]) for index in stanza)
@@ -28,9 +37,38 @@ def verse_lines(blocks: Sequence[Block]) -> set[int]:
     return found
 
 
+def _is_a_long_poem(blocks: Sequence[Block]) -> bool:
+    """Its lines are short, and unlike those of wrapped prose they stop where there is room to go on."""
+    lines = [line for block in blocks for line in block.lines]
+    in_long_lines = sum(len(line.text) for line in lines if len(line.text) > LONGEST_HEADING)
+    if len(lines) < _LINES_OF_A_LONG_POEM or in_long_lines > sum(len(line.text) for line in lines) / 20:
+        return False
+    margin = sorted(line.right for line in lines)[len(lines) * 49 // 50]
+    unfinished = [(line, following) for line, following in pairwise(lines) if not ends_sentence(line.text)]
+    with_room = sum(line.right + following.first_word <= margin for line, following in unfinished)
+    return len(unfinished) > len(lines) / 5 and with_room > 0.6 * len(unfinished)
+
+
+def _lines_of_a_long_poem(blocks: Sequence[Block]) -> Iterator[int]:
+    """All but its titles, which stand alone between stanzas or show by their capitals."""
+    sizes = Counter(line.paragraph for block in blocks for line in block.lines)
+    has_stanzas = len(sizes) < sizes.total() / 2
+    for index, block in enumerate(blocks):
+        text, follows_a_stop = block.text, index == 0 or ends_sentence(blocks[index - 1].text)
+        is_alone = has_stanzas and sizes[block.paragraph] == 1
+        is_titled = follows_a_stop and text[0].isupper() and is_title(text)
+        if not (is_alone or is_titled or in_capitals(text) or is_numbered_heading(text)):
+            yield index
+
+
 def _could_be_verse(block: Block) -> bool:
-    is_short = len(block.text) <= LONGEST_HEADING and not _NO_VERSE.search(block.text)
-    return is_short and block.role in (Role.TEXT, Role.QUOTATION) and not is_numbered_heading(block.text)
+    text = block.text
+    is_short = len(text) <= LONGEST_HEADING and (not _NO_VERSE.search(text) or _has_a_number_in_passing(text))
+    return is_short and block.role in (Role.TEXT, Role.QUOTATION) and not is_numbered_heading(text)
+
+
+def _has_a_number_in_passing(text: str) -> bool:
+    return _WORDS_AND_NUMBERS.fullmatch(text) is not None and not is_title(text)
 
 
 def _runs(blocks: Sequence[Block]) -> Iterator[range]:

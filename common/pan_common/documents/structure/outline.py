@@ -64,7 +64,7 @@ def _passed_for_prose(block: Block) -> bool:
     text = block.text
     if len(text) > 2 * LONGEST_HEADING or block.role is not Role.TEXT:
         return False
-    is_a_word_of_thanks = text.lower().endswith(("thanks.", "dank."))
+    is_a_word_of_thanks = text.lower().removesuffix(".").endswith(("thanks", "dank"))
     return names.is_numbered(text) or (names.section_named(text) is not None and not is_a_word_of_thanks)
 
 
