@@ -83,8 +83,14 @@ def test_control_characters_do_not_reach_the_terminal(inspect):
     assert "Look [2J here." in printed and printed.replace("\n", "").isprintable()
 
 
-def test_too_many_units_are_refused(inspect):
-    assert "past the limit" in inspect(["Go on."] * (limits.MAX_UNITS + 1), status=1).err
+def test_too_many_units_are_refused(inspect, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_INSPECTED_UNITS", 100)
+    assert "101 paragraphs are past the limit" in inspect(["Go on."] * 101, status=1).err
+
+
+def test_a_poem_of_22_000_lines(inspect):
+    lines = ["On we go", "By the sea,", "And so home."] * 7334
+    assert json.loads(inspect(["\n".join(lines)], "--json").out)["units"] == lines
 
 
 def test_a_hundred_pages(inspect, tmp_path):

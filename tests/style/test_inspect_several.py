@@ -61,13 +61,14 @@ def test_a_zip(inspect):
     assert inspect("all.zip").out.startswith(MIXED.replace("class", "all.zip"))
 
 
-def test_faulty_files_are_named_and_the_rest_answered(inspect, tmp_path):
+def test_faulty_files_are_named_and_the_rest_answered(inspect, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_INSPECTED_UNITS", 100)
     Path("class/broken.docx").write_bytes(b"PK")
-    Path("class/late/long.txt").write_text("Go on.\n" * (limits.MAX_UNITS + 1))
+    Path("class/late/long.txt").write_text("Go on.\n" * 101)
     printed = inspect("class", "--json", "--report", "class/r.html", status=1)
     assert [json.loads(line)["file"] for line in printed.out.splitlines()] == [MIXED, ALONE, SHORT]
     assert "broken.docx cannot be read" in printed.err
-    assert f"{Path('class/late/long.txt')}: 20,001 paragraphs" in printed.err
+    assert f"{Path('class/late/long.txt')}: 101 paragraphs" in printed.err
     assert "r.html" not in inspect("class", status=1).out  # an earlier report is no document
     with opened(tmp_path / "class/r.html") as page:
         assert page.locator("td:first-child").all_inner_texts() == [MIXED, ALONE, SHORT]

@@ -7,7 +7,8 @@ from pan_common.io.errors import LimitError
 
 MAX_TEXT_CHARACTERS = 5_000_000  # PAN's longest text has 943,947
 MAX_TEXT_BYTES = 4 * MAX_TEXT_CHARACTERS  # UTF-8 needs at most four bytes a character
-MAX_UNITS = 20_000
+MAX_UNITS = 20_000  # for the networks that weigh every two units against each other
+MAX_INSPECTED_UNITS = 200_000  # an epic has 100,000 lines
 MAX_AUTHOR_NUMBER = 1_000
 MAX_LINE_BYTES = 64_000_000  # holds two texts at the limit with every character as \uXXXX
 MAX_JSON_DEPTH = 32
@@ -28,8 +29,8 @@ def check_text(text: str, where: object = None) -> None:
     check(len(text), MAX_TEXT_CHARACTERS, "characters", where)
 
 
-def check_units(count: int, where: object = None) -> None:
-    check(count, MAX_UNITS, "paragraphs or sentences", where)
+def check_units(count: int) -> None:
+    check(count, MAX_UNITS, "paragraphs or sentences")
 
 
 def check_json(text: str) -> None:

@@ -26,7 +26,7 @@ _SHORT_UNIT = 25  # words
 def inspect(method: Method, document: Document, unit: str, hints: Hints) -> Inspection:
     parts = [sentences(paragraph) if unit == "sentence" else [paragraph] for paragraph in document.paragraphs]
     units = [text for part in parts for text in part]
-    limits.check_units(len(units), document.name)
+    limits.check(len(units), limits.MAX_INSPECTED_UNITS, f"{unit}s", document.name)
     paragraphs = [number for number, part in enumerate(parts) for _ in part]
     asides = [document.asides[number] if document.asides else None for number in paragraphs]
     places = [document.places[number] if document.places else Place() for number in paragraphs]
