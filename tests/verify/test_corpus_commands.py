@@ -111,7 +111,9 @@ def test_compare_takes_one_writers_folder_or_table_and_no_more(command):
 def test_inspect_takes_a_table_of_documents_and_one_of_known_writers(command):
     (shown,), _ = command("inspect commas.csv --show-text", program=style)
     assert [document["paragraphs"] for document in shown["documents"]] == [[text] for _, _, text in ROWS]
-    save_csv("asked.csv", [["text"], [Path("asked.txt").read_text(encoding="utf-8")]])
+    text = "\n\n".join(f"{by(7001, random.Random(seed), 100)}." for seed in range(8))
+    Path("asked.txt").write_text(text, encoding="utf-8")
+    save_csv("asked.csv", [["text"], [text]])
     (answer,), _ = command("inspect asked.csv --known commas.csv", program=style)
     (expected,), _ = command("inspect asked.txt --known nested", program=style)
     assert answer["file"] == "asked.csv/row 2" and answer["stretches"] == expected["stretches"]
