@@ -61,7 +61,7 @@ def _serve() -> None:
 
 def _table(path: Path, encoding: str, needs_authors: bool, authors: list[str], texts: list[str]) -> Table:
     wanted = [list(map(key_of, names)) for names in (authors, texts)]
-    found, columns, others, characters = [], [], [], 0
+    found, columns, others, characters = [], list[str](), [], 0
     for sheet in sheets_of(Source(path, encoding), wanted):
         author, text = (_heading(path, sheet, keys) for keys in wanted)
         if not text or (needs_authors and not author):
