@@ -5,14 +5,17 @@ import json
 from pathlib import Path
 
 from benchmarks.intervals import print_row
-from pan_common.documents.folders import files_in, read_each
+from pan_common.documents import read_corpus
 from pan_verify import Verifier
 
 COLUMNS = "Texts by candidates", "First choice right", "Named rightly", "Named wrongly", "Outsiders' texts"
 
 
 def texts_in(folder: Path) -> dict[str, str]:
-    return {document.name: document.text for document in read_each(files_in(folder), folder, "utf-8")}
+    return {
+        Path(text.name).relative_to(folder).as_posix(): text.text
+        for text in read_corpus(folder, labelled=False)
+    }
 
 
 def figures(verifier: Verifier, case: Path, most_known: int | None = None) -> list[int]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.intervals import print_row, short, with_interval
-from pan_common.documents.folders import files_in, read_each
+from pan_common.documents import read_corpus
 from pan_verify import Verifier
 from pan_verify.data.corpora import LabelledPair
 from pan_verify.data.discovery import labelled_pairs
@@ -38,9 +38,7 @@ def author_groups(pairs: Sequence[LabelledPair]) -> np.ndarray:
 def reference_of(folder: Path, size: int) -> list[str] | None:
     """The first texts of NAME-reference, beside NAME-validation."""
     beside = folder.with_name(folder.name.replace("-validation", "-reference"))
-    return (
-        [document.text for document in read_each(files_in(beside)[:size], beside, "utf-8")] if size else None
-    )
+    return [text.text for text in read_corpus(beside, labelled=False)[:size]] if size else None
 
 
 def report(

@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
+from pan_common.documents.corpora.options import ReadingOptions
 from pan_style.cli import main as style
 from pan_verify.cli import main as verify
+from pan_verify.data.discovery import pairs_or_texts
 from writers import by, strangers, write_folder
 
 WRITERS = ["Ash", "Elm", "Oak"]
@@ -106,6 +108,16 @@ def test_compare_takes_one_writers_folder_or_table_and_no_more(command):
     assert "cut.pdf" in answer["limits"]["known_unreadable"]
     (shown,), _ = command(f"{start} elm.csv --show-text")
     assert [document["file"] for document in shown["documents"]] == ["May.txt", "elm.csv/row 2", "asked.txt"]
+
+
+def test_training_and_calibration_read_any_corpus(command):
+    Path("wrap").mkdir()
+    shutil.move("flat", "wrap")
+    Path("other.jsonl").write_text("\n".join(json.dumps({"Who": row[0], "text": row[2]}) for row in ROWS))
+    for corpus in ("nested", "wrap", "commas.csv", "other.jsonl"):
+        texts = pairs_or_texts(Path(corpus), ReadingOptions(author_columns=["author", "who"]))
+        assert [(text.author, text.text) for text in texts] == [(writer, text) for writer, _, text in ROWS]
+        assert len({(text.author, text.work) for text in texts}) == 6
 
 
 def test_inspect_takes_a_table_of_documents_and_one_of_known_writers(command):

@@ -7,7 +7,6 @@ from pan_common.cli.flags import (
     DEFAULT_INPUT,
     DEFAULT_OUTPUT,
     add_csv_flag,
-    add_encoding_flag,
     add_json_flag,
     add_reading_flags,
     add_reference_flag,
@@ -21,7 +20,7 @@ from pan_common.cli.parser import Parser
 from pan_common.io.errors import UsageError
 from pan_verify.casework.sizes import MOST_GROUPED
 
-_IN_AUTHOR_FOLDERS = "the text files in authors' folders"
+_IN_A_CORPUS = "a corpus's text files"
 
 
 def _predict(arguments: Namespace) -> int:
@@ -46,7 +45,7 @@ def _train(arguments: Namespace) -> int:
         arguments.input,
         arguments.output,
         arguments.encoder,
-        arguments.encoding,
+        reading_options(arguments),
         arguments.start,
     )
     return 0
@@ -61,7 +60,9 @@ def _evaluate(arguments: Namespace) -> int:
 def _calibrate(arguments: Namespace) -> int:
     from pan_verify.commands.calibrate import calibrate
 
-    calibrate(arguments.model, arguments.input, arguments.output, arguments.runtime, arguments.encoding)
+    calibrate(
+        arguments.model, arguments.input, arguments.output, arguments.runtime, reading_options(arguments)
+    )
     return 0
 
 
@@ -198,7 +199,7 @@ def build_parser() -> Parser:
     )
     add_reference_flag(parser.top)
     add_reading_flags(parser.top, "the reference's text files", with_writers=False)
-    add_encoding_flag(parser.add_train(_train), _IN_AUTHOR_FOLDERS)
+    add_reading_flags(parser.add_train(_train), _IN_A_CORPUS)
 
     evaluate = parser.add_command("evaluate", "score answers with PAN's measures", _evaluate)
     add = evaluate.add_argument
@@ -215,10 +216,10 @@ def build_parser() -> Parser:
         type=path,
         required=True,
         metavar="LABELLED_DIR",
-        help="pairs with their truth, or a subfolder of documents for each author",
+        help="pairs with their truth, or a corpus: a folder or table of texts with their authors",
     )
     add("-o", "--output", type=path, required=True, metavar="MODEL_DIR", help="folder for the new model")
-    add_encoding_flag(calibrate, _IN_AUTHOR_FOLDERS)
+    add_reading_flags(calibrate, _IN_A_CORPUS)
     parser.add_model_flags(calibrate)
 
     compare = parser.add_command("compare", "compare two of your own documents", _compare)

@@ -10,6 +10,7 @@ from scipy.special import expit
 
 from pan_common.artifacts.card import card
 from pan_common.artifacts.model_folder import CARD, RECIPE, ModelFolder, new_model_folder, save_model
+from pan_common.documents.corpora.options import DEFAULT_OPTIONS, ReadingOptions
 from pan_common.embedding.reference import Reference
 from pan_common.encoder.source import EncoderSource, with_commit
 from pan_common.io.author_texts import AuthorText
@@ -43,16 +44,20 @@ class _Scored(NamedTuple):
 
 
 def calibrate(
-    model: str | Path | None, data: Path, output: Path, runtime: str = "auto", encoding: str = "utf-8"
+    model: str | Path | None,
+    data: Path,
+    output: Path,
+    runtime: str = "auto",
+    reading: ReadingOptions = DEFAULT_OPTIONS,
 ) -> None:
     """Saves a copy of `model` whose probabilities and band of doubt fit the labelled texts in `data`."""
     with new_model_folder(output):
-        _calibrate(migrated(ModelFolder.open("pan_verify", model)), data, output, runtime, encoding)
+        _calibrate(migrated(ModelFolder.open("pan_verify", model)), data, output, runtime, reading)
 
 
-def _calibrate(folder: ModelFolder, data: Path, output: Path, runtime: str, encoding: str) -> None:
+def _calibrate(folder: ModelFolder, data: Path, output: Path, runtime: str, reading: ReadingOptions) -> None:
     with open_input(data) as opened:
-        pairs = _pairs_in(opened, encoding)
+        pairs = _pairs_in(opened, reading)
         _check_classes(np.array([pair.same for pair in pairs], bool), "")
         verifier = Verifier(folder, runtime)
         scored = {"": _scored(verifier, pairs, None)}
@@ -119,8 +124,8 @@ def _reference_among(pairs: Sequence[LabelledPair]) -> Reference | None:
         return None
 
 
-def _pairs_in(data: Path, encoding: str) -> Sequence[LabelledPair]:
-    found = pairs_or_texts(data, encoding)
+def _pairs_in(data: Path, reading: ReadingOptions) -> Sequence[LabelledPair]:
+    found = pairs_or_texts(data, reading)
     if isinstance(found[0], AuthorText):
         return pairs_of(cast(Sequence[AuthorText], found))
     return cast(Sequence[LabelledPair], found)

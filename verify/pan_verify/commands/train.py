@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pan_common.artifacts.weights import array_of_names
 from pan_common.cli.training import run_training
+from pan_common.documents.corpora.options import DEFAULT_OPTIONS, ReadingOptions
 from pan_common.scoring.scorer import Basis
 from pan_common.training.run import Trained
 from pan_verify.data.training_corpus import Corpus, read_corpus
@@ -18,13 +19,13 @@ def train(
     data: Sequence[Path],
     output: Path,
     encoder: Path | None = None,
-    encoding: str = "utf-8",
+    reading: ReadingOptions = DEFAULT_OPTIONS,
     start: str | Path | None = None,
 ) -> None:
     languages: list[str] = []
 
     def read(paths: Sequence[Path]) -> Corpus:
-        corpus = read_corpus(paths, encoding)
+        corpus = read_corpus(paths, reading)
         languages.extend(corpus.languages)
         return corpus
 

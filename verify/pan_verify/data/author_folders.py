@@ -1,4 +1,4 @@
-"""Texts with known authors as people keep them: a folder with a subfolder of documents for each author."""
+"""Texts with known authors as people keep them, in a corpus, and pairs of them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,7 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from pan_common.documents.folders import files_in, read_each
+from pan_common.documents.corpora.options import ReadingOptions
+from pan_common.documents.corpora.search import find_writers
+from pan_common.documents.corpora.writer_folders import WHOLE_NAMES
+from pan_common.documents.corpus_reading import read_texts
+from pan_common.documents.finding import Finder
+from pan_common.documents.formats import has_known_format
 from pan_common.io.author_texts import AuthorText
 from pan_common.io.errors import UsageError
 from pan_common.io.inputs import MAX_FOLDER_DEPTH, listing
@@ -16,23 +21,29 @@ from pan_verify.data.corpora import LabelledPair
 _MOST_PAIRS, _MOST_WORKS = 1000, 6  # of each class; of each author
 
 
-def author_folders(folder: Path) -> list[Path]:
-    """Passes through a folder that only wraps them, as an archive's does. None unless there are several."""
-    for _ in range(MAX_FOLDER_DEPTH):
-        subfolders = [folder / name for name in listing(folder)[0]]
-        if len(subfolders) != 1:
-            return subfolders if any(map(files_in, subfolders)) else []
-        folder = subfolders[0]
-    return []
+def read_labelled(path: Path, reading: ReadingOptions) -> list[AuthorText]:
+    """Empty for a folder that does not say which of its texts share an author."""
+    with Finder() as finder:
+        try:
+            corpus = find_writers(finder, _unwrapped(path), reading)
+        except UsageError:
+            if path.is_dir():  # it may as well have been meant to hold pairs
+                return []
+            raise
+        if corpus.origin == WHOLE_NAMES or (corpus.subfolders and len(corpus.writers) < 2):
+            return []
+        texts = read_texts(corpus.texts, reading.encoding, path)
+    return [AuthorText(text.author, text.work, text.text) for text in texts]
 
 
-def read_author_folders(folders: Sequence[Path], encoding: str) -> list[AuthorText]:
-    """Each document is a work of its own."""
-    root, files = folders[0].parent, [file for folder in folders for file in files_in(folder)]
-    texts = [AuthorText(d.name.partition("/")[0], d.name, d.text) for d in read_each(files, root, encoding)]
-    if not texts:
-        raise UsageError(f"looked in the subfolders of {root} for documents, but could read none")
-    return texts
+def _unwrapped(path: Path) -> Path:
+    """One subfolder, with no more than a note beside it, cannot be the only author."""
+    for _ in range(MAX_FOLDER_DEPTH * path.is_dir()):
+        folders, files = listing(path)
+        if len(folders) != 1 or sum(has_known_format(Path(name)) for name in files) > 1:
+            break
+        path /= folders[0]
+    return path
 
 
 def pairs_of(texts: Sequence[AuthorText]) -> list[LabelledPair]:

@@ -4,17 +4,19 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from pan_common.documents.corpora.options import DEFAULT_OPTIONS, ReadingOptions
+from pan_common.documents.corpora.search import is_corpus
 from pan_common.io.author_texts import AuthorText, read_author_texts
 from pan_common.io.errors import UsageError
 from pan_common.io.inputs import MAX_FOLDER_DEPTH, existing, listing, nothing_found, some_of
-from pan_verify.data.author_folders import author_folders, read_author_folders
+from pan_verify.data.author_folders import read_labelled
 from pan_verify.data.corpora import LabelledPair, index_pairs
 from pan_verify.data.labels import read_truth
 from pan_verify.data.pair_lines import kind_of
 from pan_verify.data.problems import PairsFile, ProblemFolders, ProblemSet, texts_in
 
 _PROBLEMS = "pairs.jsonl, or problem folders with known01.txt and unknown.txt"
-_TEXTS = 'a .jsonl file of lines with "author" and "text", or a subfolder of documents for each author'
+_TEXTS = 'a table with "author" and "text", Author_Title files, or a subfolder of documents for each author'
 
 
 def find_problems(path: Path) -> ProblemSet:
@@ -62,13 +64,21 @@ def labelled_pairs(path: Path) -> Sequence[LabelledPair]:
     return index_pairs(problems, read_truth(truth_of(problems)))
 
 
-def pairs_or_texts(path: Path, encoding: str = "utf-8") -> Sequence[LabelledPair] | Sequence[AuthorText]:
-    """`encoding` is that of the documents in authors' folders."""
+def pairs_or_texts(
+    path: Path, reading: ReadingOptions = DEFAULT_OPTIONS
+) -> Sequence[LabelledPair] | Sequence[AuthorText]:
+    """A .jsonl file with the keys "author" and "text" is taken as it is, from disk as it is needed."""
     found = _candidates(path, lambda folder: _problem_sources(folder) + _holding(folder, "texts"))
-    if not found and (folders := author_folders(path)):
-        return read_author_folders(folders, encoding)
+    if (not found or _is_corpus_file(path, reading)) and (texts := read_labelled(path, reading)):
+        return texts
     source = _only(found, path, f"{_PROBLEMS}, or {_TEXTS}")
     return read_author_texts(source) if kind_of(source) == "texts" else labelled_pairs(source)
+
+
+def _is_corpus_file(path: Path, reading: ReadingOptions) -> bool:
+    is_plain = (*reading.author_columns, *reading.text_columns) == ("author", "text")
+    kinds = [None] if is_plain else [None, "texts"]
+    return path.is_file() and kind_of(path) in kinds and is_corpus(path, reading)
 
 
 def nearest(path: Path, candidates: Callable[[Path], list[Path]], wanted: str) -> Path:

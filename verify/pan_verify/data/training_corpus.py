@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from pan_common.documents.corpora.options import DEFAULT_OPTIONS, ReadingOptions
 from pan_common.io.author_texts import AuthorText
 from pan_common.io.progress import progress
 from pan_common.text.language import language_of
@@ -55,11 +56,11 @@ class Corpus(NamedTuple):
         return sorted(language for language, count in found.items() if 20 * count >= found.total())
 
 
-def read_corpus(paths: Sequence[Path], encoding: str = "utf-8") -> Corpus:
+def read_corpus(paths: Sequence[Path], reading: ReadingOptions = DEFAULT_OPTIONS) -> Corpus:
     """Empty texts are left out."""
     pairs, texts = [], []
     for number, path in enumerate(paths):
-        items: Sequence[LabelledPair | AuthorText] = pairs_or_texts(path, encoding)
+        items: Sequence[LabelledPair | AuthorText] = pairs_or_texts(path, reading)
         for index, item in enumerate(progress(items, len(items), f"reading {path.name}", "lines")):
             read = partial(_read, items, index)
             if not all(clean(side[:2000]) or clean(side) for side in _sides(item)):
