@@ -61,8 +61,14 @@ def add_show_text_flag(command: argparse.ArgumentParser) -> None:
 
 def add_reading_flags(command: argparse.ArgumentParser, of_what: str, with_writers: bool = True) -> None:
     """Those that `reading_options` gathers."""
-    add_encoding_flag(command, of_what)
     add = command.add_argument
+    add(
+        "--encoding",
+        type=_encoding,
+        default="utf-8",
+        metavar="NAME",
+        help=f"of {of_what}, where they are not UTF-8, such as cp1252 or utf-16",
+    )
     for column in ("author", "text"):
         add(
             f"--{column}-column",
@@ -84,16 +90,6 @@ def reading_options(arguments: argparse.Namespace) -> "ReadingOptions":
 
     columns = arguments.author_column or ["author"], arguments.text_column or ["text"]
     return ReadingOptions(arguments.encoding, *columns, arguments.file_names)
-
-
-def add_encoding_flag(command: argparse.ArgumentParser, of_what: str) -> None:
-    command.add_argument(
-        "--encoding",
-        type=_encoding,
-        default="utf-8",
-        metavar="NAME",
-        help=f"of {of_what}, such as cp1252 or utf-16 (default: UTF-8)",
-    )
 
 
 def _encoding(name: str) -> str:
