@@ -136,7 +136,7 @@ def test_the_report_draws_each_writers_share_and_says_what_is_missed(inspect, kn
 
 def test_a_report_never_replaces_a_known_text(inspect, known):
     (known / "page.html").write_text(f"<p>{MIXED[0]}</p>", encoding="utf-8")
-    assert "would be replaced" in inspect(MIXED, "--known", known, "--report", known / "page.html", status=2)
+    assert "would replace" in inspect(MIXED, "--known", known, "--report", known / "page.html", status=2)
 
 
 def test_a_language_that_was_never_learnt_needs_a_reference(inspect, tmp_path):

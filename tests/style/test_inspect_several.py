@@ -87,7 +87,7 @@ def test_no_usable_input_is_wrong_usage(inspect):
 def test_a_report_never_replaces_an_input(inspect):
     before = saved(Path("class/a.html"), thesis()).read_bytes()
     for source in ("class", "class/a.html"):
-        assert "would be replaced" in inspect(source, "--report", "class/a.html", status=2).err
+        assert "would replace" in inspect(source, "--report", "class/a.html", status=2).err
     assert Path("class/a.html").read_bytes() == before
 
 
