@@ -1,11 +1,12 @@
-"""Marks that one edition prints and the next does not have no say in a text's language."""
+"""Marks that one edition prints and the next does not have no say in a text's language or style."""
 
 import re
 import unicodedata
 
 import pytest
 
-from pan_common.text.language import language_of, without_optional_marks
+from pan_common.text.language import language_of
+from pan_common.text.typography import uniform, without_optional_marks
 
 MARKED = {
     "grc": "ὁ δὲ γεωργὸς ἐν τῷ ἀγρῷ ἔμενεν· οὐ γὰρ ἐβούλετο εἰς τὴν πόλιν ἰέναι, οἱ μὲν οὖν παῖδες ἀπῆλθον.",
@@ -22,6 +23,7 @@ def test_with_accents_and_vowel_signs_or_without(language, text):
     decomposed = unicodedata.normalize("NFD", text)
     bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u0345\u05b0-\u05c2\u064b-\u0652]", "", decomposed))
     assert without_optional_marks(text) == bare != text
+    assert uniform(text) == uniform(decomposed) == uniform(bare)
     assert {language_of(form) for form in (text, decomposed, bare, bare.upper())} == {language}
 
 

@@ -178,3 +178,12 @@ def test_the_report_says_where_its_error_rates_come_from(verifier, compare, tmp_
         text = " ".join(page.inner_text("main").split())
         assert "Measured on your reference" in text and "of 60" in text and "12 reference texts" in text
         assert "Measured error rates" not in text
+
+
+def test_greek_gets_one_answer_with_its_accents_or_without(verifier):
+    (pairs, _), others = new_pairs(4, "el"), strangers(10, "el")
+    bare = str.maketrans("άέήίόύώΆΈΉΊΌΎΏ", "αεηιουωΑΕΗΙΟΥΩ")
+    expected = verifier.predict(pairs, others)
+    assert all(verdict.judged for verdict in expected)
+    assert verifier.predict([(a.translate(bare), b) for a, b in pairs], others) == expected
+    assert verifier.predict([(a.translate(bare), b.translate(bare)) for a, b in pairs], others) == expected

@@ -1,7 +1,8 @@
 """Tells a text's language."""
 
 import re
-import unicodedata
+
+from pan_common.text.typography import without_optional_marks
 
 ENGLISH = "en"
 
@@ -19,14 +20,6 @@ _ENOUGH_WORDS = 30
 _LEAST_ENGLISH_SHARE, _SURELY_ENGLISH_SHARE = 0.08, 0.15  # English prose has about 0.3
 _SAMPLES, _SAMPLE_LENGTH = 8, 400
 
-# In decomposed text.
-_OPTIONAL_MARKS = re.compile(
-    "(?<=[Α-ω])[\u0300-\u0345]+"  # accents and breathings
-    "|(?<=(?i:[аеиоуыэюяієѣ]))[\u0300\u0301]"  # stress
-    "|(?<=[aeiouyAEIOUY])\u0304\u0306?|(?<=[eioEIO])\u0306"  # vowel length; ă and ŭ are letters elsewhere
-    "|[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]"  # Hebrew points and cantillation
-    "|[\u0640\u064b-\u0652\u0670\u06d6-\u06ed]"  # Arabic vowel signs
-)
 # The library tells these two apart by their accents, so here their commonest words decide.
 _GREEK = {
     "el": re.compile(r"\b(να|θα|δεν|για|στ(ο|ον|η|ην|α|ις|ους)|που|απο|με|ειναι|ηταν|ενα|μια|οχι|κι)\b"),
@@ -57,13 +50,6 @@ def language_name(code: str) -> str:
 def is_plainly_not_english(text: str) -> bool:
     english, words = _english_words(text[:20_000])
     return words >= _ENOUGH_WORDS and english < _LEAST_ENGLISH_SHARE * words
-
-
-def without_optional_marks(text: str) -> str:
-    """One edition prints them and the next does not."""
-    if text.isascii():
-        return text
-    return unicodedata.normalize("NFC", _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", text)))
 
 
 def _english_words(text: str) -> tuple[int, int]:

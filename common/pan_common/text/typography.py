@@ -10,6 +10,16 @@ _LONG_DASH = re.compile("[‒–—―]")
 _APOSTROPHE = re.compile(r'"(?<=[^\W_]")(?=[^\W_])')
 _HYPHENS = re.compile("--+")
 _WRAPPED_AT_HYPHEN = re.compile(r"-\s(?<=\w-\s)")
+# In decomposed text: any of the marks, and then what makes it one.
+_OPTIONAL_MARKS = re.compile(
+    "[\u0300-\u0345\u0591-\u06ed](?:"
+    "(?<=[Α-ω][\u0300-\u0345])[\u0300-\u0345]*"  # accents and breathings
+    "|(?<=(?i:[аеиоуыэюяієѣ])[\u0300\u0301])"  # stress
+    "|(?<=[aeiouyAEIOUY]\u0304)\u0306?|(?<=[eioEIO]\u0306)"  # vowel length; ă and ŭ are letters elsewhere
+    "|(?<=[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7])"  # Hebrew points and cantillation
+    "|(?<=[\u0640\u064b-\u0652\u0670\u06d6-\u06ed])"  # Arabic vowel signs
+    ")"
+)
 
 
 def uniform(text: str) -> str:
@@ -28,10 +38,17 @@ def evenly_spaced(text: str) -> str:
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 
 
+def without_optional_marks(text: str) -> str:
+    """One edition prints them and the next does not."""
+    bare, count = _OPTIONAL_MARKS.subn("", unicodedata.normalize("NFD", text))
+    return unicodedata.normalize("NFC", bare) if count else text
+
+
 def _plain_characters(text: str) -> str:
     # Quotes go first because NFKC takes an acute accent apart, and again because it yields new ones.
     text = _QUOTES.sub('"', _INVISIBLE.sub("", text))
-    return _LONG_DASH.sub(" -- ", _QUOTES.sub('"', unicodedata.normalize("NFKC", text)))
+    text = without_optional_marks(unicodedata.normalize("NFKC", text))
+    return _LONG_DASH.sub(" -- ", _QUOTES.sub('"', text))
 
 
 _ASCII = {code: _plain_characters(chr(code)) or None for code in range(128)}
