@@ -9,9 +9,12 @@ from pan_common.embedding.vectors import Embedded
 from pan_common.io.progress import progress
 from pan_common.scoring import statistics
 from pan_common.scoring.bounds import held
+from pan_common.scoring.regressions import shared_part
 from pan_common.scoring.scorer import BOUNDS, Scorer, Tests
 
 _PAIRS_AT_ONCE = 20_000
+
+Sides = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class Cohort:
     def as_reference(self, cosine: np.ndarray, measures: np.ndarray, cosines: np.ndarray) -> Tests:
         """Of pairs of other texts: their cosine and, each after an axis of 2, their measures and their
         cosines with the cohort."""
-        return self._tests(cosine, *measures, *statistics.standings(cosines), is_reference=True)
+        return self._tests(cosine, tuple(measures), tuple(statistics.standings(cosines)), is_reference=True)
 
     def as_lineup(
         self, cosines: np.ndarray, measures: np.ndarray, among: int
@@ -48,12 +51,13 @@ class Cohort:
         likeliest. A longer text is nearer to all of its kind, so each member is scored as if it were the
         typical one (Z-norm). The guard and the bound apply to the likeliest; the rest keep their places."""
         typical_measures, typical = (np.median(own, 0) for own in (self.measures, self._standings))
-        # A space of the members' own n-grams is centred on them already.
-        excess = 0 if self.own_ngrams else self._standings[:among, 0] - typical[0]
+        # Where members share nothing their levels are chance, and their own n-grams are centred on them.
+        share = 0 if self.own_ngrams else shared_part(typical[0], typical_measures[0])
+        excess = share * (self._standings[:among, 0] - typical[0])
         ratios, doubted = [], []
         for rows in self._blocks(len(cosines)):
             evened, standings = cosines[rows, :among] - excess, statistics.standings(cosines[rows, None])
-            tests = self._tests(evened, measures[rows, None], typical_measures, standings, typical)
+            tests = self._tests(evened, (measures[rows, None], typical_measures), (standings, typical))
             first = np.arange(len(rows)), evened.argmax(1)
             lowest, highest = self.scorer.weights[BOUNDS][tests.basis.flat[0]]
             behind = held(np.abs(tests.cosine[first][:, None] - tests.cosine), lowest, highest - lowest)
@@ -66,18 +70,22 @@ class Cohort:
         ratios = np.zeros(self.cosines.shape, np.float16)
         for rows in progress(self._blocks(len(ratios)), len(ratios), "weighing", "texts", size=len):
             own, later = slice(rows[0], rows[-1] + 1), slice(rows[0], None)
-            sides = [
-                side for each in (self.measures, self._standings) for side in (each[own, None], each[later])
-            ]
-            block = np.triu(self.scorer.log_ratios(self._tests(self.cosines[own, later], *sides)), 1)
+            measures, standings = (
+                (each[own, None], each[later]) for each in (self.measures, self._standings)
+            )
+            block = np.triu(
+                self.scorer.log_ratios(self._tests(self.cosines[own, later], measures, standings)), 1
+            )
             ratios[own, later] += block
             ratios[later, own] += block.T
         return ratios
 
-    def _tests(self, cosines: np.ndarray, *sides: np.ndarray, is_reference: bool = False) -> Tests:
-        """`sides` are the two texts' measures, and then their standings."""
-        pairs = statistics.of_pairs(cosines, *sides[:2])
-        pairs |= statistics.against_cohort(sides[2], sides[3], self._standings)
+    def _tests(
+        self, cosines: np.ndarray, measures: Sides, standings: Sides, is_reference: bool = False
+    ) -> Tests:
+        pairs = statistics.of_pairs(cosines, *measures) | statistics.against_cohort(
+            *standings, self._standings
+        )
         pairs = dict(zip(pairs, np.broadcast_arrays(*pairs.values()), strict=True))
         return self.scorer.in_cohort(pairs, self.own_ngrams, is_reference)
 

@@ -53,6 +53,11 @@ def distance_ratio(pairs: Statistics) -> np.ndarray:
     return np.log(apart / noise)
 
 
+def shared_part(level: float, self_similarity: float) -> float:
+    """From 0 to 1: how much of what lasts within a cohort's texts is common to them all."""
+    return float(np.clip(level / max(self_similarity, _LEAST_SIGNAL), 0, 1))
+
+
 def _signal(pairs: Statistics, zero: np.ndarray | float) -> np.ndarray:
     return (pairs["self_similarity"] - zero).clip(0) + _LEAST_SIGNAL
 

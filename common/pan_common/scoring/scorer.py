@@ -91,15 +91,15 @@ class Scorer:
         )
 
     def in_cohort(self, pairs: Statistics, own_ngrams: bool, is_reference: bool) -> Tests:
-        """The cosine may lead by as many to one as the cohort has pairs of strangers to vouch for it. Two
-        or three candidates have too few: an outsider on the subject of one would pass for them."""
+        """The cosine may lead by one to one, and one more for each pair of strangers in the cohort. Two or
+        three candidates have too few: an outsider on the subject of one would pass for them."""
         regressions, basis = (COHORT, DISTANCE), Basis.COHORT
         if own_ngrams:
             regressions = NGRAM_REFERENCE if is_reference else NGRAM_LINEUP, NGRAM_DISTANCE
             basis = Basis.COHORT_NGRAMS
         cosine, distance = (regression.log_odds(pairs, self.weights) for regression in regressions)
         size = pairs["cohort_size"]
-        return Tests(cosine, distance, np.log(size * (size - 1) / 2), np.full(size.shape, basis, np.int8))
+        return Tests(cosine, distance, np.log1p(size * (size - 1) / 2), np.full(size.shape, basis, np.int8))
 
     def log_ratios(self, tests: Tests) -> np.ndarray:
         return held(tests.guarded, *np.moveaxis(self.weights[BOUNDS][tests.basis], -1, 0))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -75,31 +76,33 @@ class ContrastiveModel:
         if reference:
             others = self._reference(language, reference)
             cohort = Cohort.of(others, self._scorer, own_ngrams=not embedding)
-            in_cohort = cohort.as_reference(cosines, measures, texts.cosines(others)[sides])
+            in_cohort = self._evidence(cohort.as_reference(cosines, measures, texts.cosines(others)[sides]))
         if not embedding:
-            return [self._evidence(in_cohort, row) for row in range(len(questions))]
+            return in_cohort
 
         likeness = embedding.likeness(tallies)[sides]
         pairs = statistics.of_pairs(cosines, *measures) | statistics.among_kinds(
             likeness[0], likeness[1], embedding.kinds.corpora
         )
-        alone, found = self._scorer.alone(pairs), []
-        theirs = np.array([self._reference_text(language, text)[1] for text in reference])
-        for row, number in enumerate(pairs["kind"]):
+        theirs, found = np.array([self._reference_text(language, text)[1] for text in reference]), []
+        for row, alone in enumerate(self._evidence(self._scorer.alone(pairs))):
             is_unlike = bool(reference) and _is_unlike(likeness[:, row].mean(0), theirs)
-            kind = self._kind_names[number]
-            tests = in_cohort if reference and not is_unlike else alone
-            is_familiar = bool(alone.basis[row] == Basis.FAMILIAR_KIND)
-            found.append(self._evidence(tests, row, kind, is_familiar, is_unlike))
+            found.append(
+                replace(
+                    in_cohort[row] if reference and not is_unlike else alone,
+                    kind=self._kind_names[pairs["kind"][row]],
+                    familiar=alone.basis is Basis.FAMILIAR_KIND,
+                    reference_unlike=is_unlike,
+                )
+            )
         return found
 
-    def _evidence(
-        self, tests: Tests, row: int, kind: str | None = None, familiar: bool = False, unlike: bool = False
-    ) -> Evidence:
-        log_ratio, cosine = float(self._scorer.log_ratios(tests)[row]), float(tests.cosine[row])
-        return Evidence(
-            log_ratio, cosine, bool(tests.disagree[row]), Basis(tests.basis[row]), kind, familiar, unlike
-        )
+    def _evidence(self, tests: Tests) -> list[Evidence]:
+        columns = self._scorer.log_ratios(tests), tests.cosine, tests.disagree, tests.basis
+        return [
+            Evidence(log_ratio, cosine, disagree, Basis(basis), familiar=False)
+            for log_ratio, cosine, disagree, basis in zip(*(own.tolist() for own in columns), strict=True)
+        ]
 
     def _space(self, language: str, reference: Texts) -> Space:
         embedding = self._languages.get(language)
