@@ -5,7 +5,7 @@ LOWEST_VENV = build/lowest-venv
 
 # What users type reaches a recipe through the environment, so that spaces, quotes and $ stay text.
 SETTINGS = SYSTEM MODEL GPU BASE_IMAGE BUILD_ARGS TASK DATASET TEAM INPUT COMMAND \
-  DATA RECIPE SPLIT OUTPUT VERIFY_DATA STYLE_DATA
+  DATA RECIPE SPLIT OUTPUT VERIFY_DATA STYLE_DATA CORPORA
 $(foreach name,$(SETTINGS),$(eval override export $(name) := $$(if $$(filter command,$$(origin $(name))),$$(value $(name)))))
 
 # $(call flag,--name,SETTING) passes a setting on if it was given.
@@ -14,11 +14,17 @@ need_system = $(if $(filter verify style,$(SYSTEM)),,$(error Say which system: m
 image_flags = $(call flag,--model,MODEL) $(call flag,--gpu,GPU) $(call flag,--base-image,BASE_IMAGE) $(call flag,--build-args,BUILD_ARGS)
 check_flags = $(image_flags) $(call flag,--input,INPUT) $(call flag,--command,COMMAND)
 
+SHIPPED_MODELS = verify/best verify/fast verify/peng21 style/best style/fast style/bbcg style/inspector
+ALL_MODELS = $(SHIPPED_MODELS) verify/open
+MODEL_TARGETS = $(addprefix model/,$(ALL_MODELS))
+unknown_models = $(filter-out $(ALL_MODELS),$(MODEL))
+need_corpora = $(if $(CORPORA),,$(error Say where the corpora are: make models CORPORA=DIR))
+
 BIN = $(VENV)/bin
 INSTALLED = $(VENV)/.installed
 COMPILE = $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --quiet --custom-compile-command "make lock"
 
-.PHONY: help install demo test test-install test-lowest lint images test-images test-thorough reproduce submit-check submit bench wheel lock
+.PHONY: help install demo test test-install test-lowest lint images test-images test-thorough models reproduce submit-check submit bench wheel lock
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -73,6 +79,14 @@ test-images: $(INSTALLED) ## run the built images offline, as root and as anothe
 
 test-thorough: $(INSTALLED) ## after `make images`: a lost Ray worker, two replicas, an image with a user's model
 	$(BIN)/python -m pytest -m thorough $(ARGS)
+
+models: $(if $(unknown_models),,$(addprefix model/,$(or $(MODEL),$(SHIPPED_MODELS)))) ## rebuild the shipped models; -j2 trains two at once  CORPORA= [MODEL=verify/best OUTPUT=]
+	@$(if $(unknown_models),$(error MODEL takes one or more of $(ALL_MODELS)),:)
+
+# The script tells by hashes whether a model is up to date.
+.PHONY: $(MODEL_TARGETS)
+$(MODEL_TARGETS): model/%: $(INSTALLED)
+	@$(need_corpora) $(BIN)/python -m tools.models $* $(call flag,--corpora,CORPORA) $(call flag,--output,OUTPUT) $(ARGS)
 
 reproduce: $(INSTALLED) ## train, predict and evaluate on PAN's corpus  SYSTEM=verify|style DATA= [RECIPE= SPLIT= OUTPUT=]
 	@$(need_system) $(BIN)/python -m pan_$(SYSTEM).reproduce \

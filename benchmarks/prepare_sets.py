@@ -25,7 +25,7 @@ def split_pan24(source: Path, output: Path) -> None:
         split = "validation" if int(file.stem.rpartition("-")[2]) > 3600 else "train"
         folder = output / file.parents[1].name / split
         folder.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, folder / file.name)
+        shutil.copy2(file, folder / file.name)  # with its time, by which a resumed training knows its data
 
 
 def write_assembled(sources: list[Path], output: Path, count: int = 500) -> None:

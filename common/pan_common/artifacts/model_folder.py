@@ -8,7 +8,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +43,9 @@ class ModelFolder:
     updates: dict[str, np.ndarray]
     """What fine-tuning changed in part of the encoder."""
 
+    provenance: dict[str, Any] = field(default_factory=dict)
+    """Empty for a model that was saved without one. No checksum covers it, since it decides no prediction."""
+
     @classmethod
     def open(cls, package: str, model: str | Path | None) -> "ModelFolder":
         path = _locate(package, model or os.environ.get("PAN_MODEL"))
@@ -60,7 +63,8 @@ class ModelFolder:
                 raise ValueError(f"the recipe in {CONFIG} has changed since it was saved")
             weights = _load_checked(path, WEIGHTS, checksums)
             updates = _load_checked(path, _UPDATES_PATH, checksums) if _UPDATES_PATH in checksums else {}
-        return cls(path.absolute(), recipe, weights, checksums, updates)
+            provenance = dict(config.get("provenance", {}))
+        return cls(path.absolute(), recipe, weights, checksums, updates, provenance)
 
     @property
     def fingerprint(self) -> str:
@@ -93,6 +97,7 @@ def save_model(
     weights: Mapping[str, np.ndarray],
     texts: Mapping[str, str],
     encoder_files: Sequence[Path],
+    provenance: Mapping[str, Any] | None = None,
 ) -> None:
     """All of it or nothing. `texts` are the recipe's file and the card."""
     with making_folder(path / ENCODER if encoder_files else path), ExitStack() as stack:
@@ -115,6 +120,8 @@ def save_model(
         has_scorer = any(name.startswith(SCORING) for name in weights)
         version = 3 if has_scorer else 2 if _UPDATES_PATH in checked else 1
         content = {"format_version": version, "system": package, "recipe": recipe, "sha256": checksums}
+        if provenance:
+            content["provenance"] = provenance
         config.write_bytes(f"{json.dumps(content, indent=2)}\n".encode())
 
 

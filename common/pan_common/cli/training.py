@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from pan_common import process
 from pan_common.artifacts.card import card
 from pan_common.artifacts.model_folder import CARD, RECIPE, ModelFolder, new_model_folder, save_model
+from pan_common.artifacts.provenance import CARRIED_ON_FROM, provenance_of
 from pan_common.encoder.source import EncoderSettings, EncoderSource, with_commit
 from pan_common.io.display import counted
 from pan_common.io.errors import UsageError
@@ -57,6 +58,9 @@ def run_training(
         corpus = read_corpus([stack.enter_context(open_input(path)) for path in data])
         examples = network.choose_examples(recipe, corpus)
         del corpus  # the examples may be a small sample of it
+        provenance = provenance_of(data)
+        if start and start.provenance:
+            provenance[CARRIED_ON_FROM] = start.provenance
         source = own_source or (_source(recipe.encoder, start) if recipe.encoder else None)
         setup = f"{recipe} {source and source.identity} {start and start.fingerprint}"
         work = stack.enter_context(work_folder(output, setup, data))
@@ -69,15 +73,16 @@ def run_training(
         trained = finish(network.train(run, examples))
         facts = {
             "Network": recipe.network,
-            "Encoder": encoder or recipe.encoder.name if recipe.encoder else "none",
+            "Encoder": (encoder.resolve() if encoder else recipe.encoder).name if recipe.encoder else "none",
             **({"Carried on from": f"{start.path.name}, whose data's terms apply too"} if start else {}),
             "Data": ", ".join(path.name for path in data),
             **trained.facts,
             "Training time, since the last start": f"{(time.monotonic() - started) / 60:.1f} minutes",
         }
-        texts = {RECIPE: file.text, CARD: card(output.absolute().name, facts)}
+        texts = {RECIPE: file.text, CARD: card(output.absolute().name, facts, provenance)}
         tables = with_commit(file.tables, source) if source and not is_own else file.tables
-        save_model(output, networks.package, tables, trained.weights, texts, run.write_encoder_files())
+        encoder_files = run.write_encoder_files()
+        save_model(output, networks.package, tables, trained.weights, texts, encoder_files, provenance)
     log.info("Saved the model in %s", output)
 
 

@@ -10,6 +10,7 @@ from scipy.special import expit
 
 from pan_common.artifacts.card import card
 from pan_common.artifacts.model_folder import CARD, RECIPE, ModelFolder, new_model_folder, save_model
+from pan_common.artifacts.provenance import CALIBRATIONS, provenance_of
 from pan_common.documents.corpora.options import DEFAULT_OPTIONS, ReadingOptions
 from pan_common.embedding.reference import Reference
 from pan_common.encoder.source import EncoderSource, with_commit
@@ -89,12 +90,14 @@ def _calibrate(folder: ModelFolder, data: Path, output: Path, runtime: str, read
         "Pairs": len(most.same),
         "Cllr on them": change,
     }
-    texts = {CARD: card(output.absolute().name, facts) + _text_of(folder.path / CARD, "\n---\n\n")}
+    record = provenance_of([data])
+    provenance = folder.provenance | {CALIBRATIONS: [*folder.provenance.get(CALIBRATIONS, []), record]}
+    texts = {CARD: card(output.absolute().name, facts, record) + _text_of(folder.path / CARD, "\n---\n\n")}
     texts[RECIPE] = _text_of(folder.path / RECIPE)
     published = None if folder.holds_whole_encoder else NETWORKS.recipe_of(folder).encoder
     tables = with_commit(folder.recipe, EncoderSource.of(published)) if published else folder.recipe
     try:
-        save_model(output, "pan_verify", tables, weights, texts, folder.own_encoder_files)
+        save_model(output, "pan_verify", tables, weights, texts, folder.own_encoder_files, provenance)
     except OSError as error:
         raise PanError(f"cannot write a model to {output}: {error.strerror}. Nothing was saved.") from error
     log.info("Saved the model in %s. Cllr on these pairs: %s.", output, change)
