@@ -14,6 +14,7 @@ from openpyxl import Workbook
 from essays import save_zip
 from pan_common.documents import read_corpus, read_document
 from pan_common.documents.corpora import sheets, tables
+from pan_common.documents.reading import as_usage_errors
 from pan_common.io.errors import PanError, UsageError
 
 WALK = 'We walked to the mill, and back; it rained.\n"Never again," said my aunt at the café.'
@@ -50,10 +51,16 @@ def workbook(name, **rows_by_sheet):
     return Path(name)
 
 
+def parsed_here(parse, path, *request):
+    with as_usage_errors(path):
+        return parse(path, *request)
+
+
 @pytest.fixture
-def parsed():
+def parsed(monkeypatch):
     """Here, since a process for each of so many tables is slow."""
     limit = csv.field_size_limit()
+    monkeypatch.setattr(tables, "parsed_apart", parsed_here)
     yield lambda path: tables._table(path, "utf-8", True, ["author"], ["text"]).rows
     csv.field_size_limit(limit)
 
@@ -112,6 +119,7 @@ def test_a_cell_is_cleaned_as_a_text_file_is_however_long():
     assert len(text) > limit == csv.field_size_limit()
 
 
+@pytest.mark.usefixtures("parsed")
 def test_rows_have_names_and_works_and_a_faulty_one_is_named(caplog):
     rows = [
         "Ann,Spring,Fine.",
@@ -154,6 +162,7 @@ def test_a_workbooks_visible_sheets_with_the_columns_are_read(caplog):
     assert "passed over: Notes" in caplog.text and "B/row 4: it has no author" in caplog.text
 
 
+@pytest.mark.usefixtures("parsed")
 def test_json_lines_may_differ_and_a_broken_one_is_named(caplog):
     lines = [{"Text": WALK, "author": 7.0, "work": "w"}, {"author": "Bob", "text": f"{BREAD} \ud83d"}]
     lines += [{"author": None, "text": BREAD}, {"author": "Bob", "text": [BREAD]}]
@@ -164,6 +173,7 @@ def test_json_lines_may_differ_and_a_broken_one_is_named(caplog):
     )
 
 
+@pytest.mark.usefixtures("parsed")
 def test_other_columns_are_listed_and_can_be_chosen():
     rows = [["Chat of May"], ["Who", "Kind", "Body"], ["Ann", "text", WALK], ["Bob", "text", BREAD]]
     path = saved("t.csv", delimited(rows, ";"))
@@ -172,6 +182,7 @@ def test_other_columns_are_listed_and_can_be_chosen():
     assert pairs(read_corpus(path, author_column="who", text_column="BODY")) == BOTH
 
 
+@pytest.mark.usefixtures("parsed")
 def test_one_column_is_not_split_at_its_commas():
     path = saved("t.csv", f"text\n{BREAD}\n")
     assert pairs(read_corpus(path, labelled=False)) == [("", BREAD)]
@@ -186,14 +197,19 @@ def test_one_column_is_not_split_at_its_commas():
         ("t.csv", "author,text,Text\nAnn,One.,Two.", 'more than one column "text"'),
         ("t.jsonl", '[\n"Ann"\n]', "one whole JSON object on each line"),
         ("t.csv", 'author,text\n"1","Ann","One, two."', "more cells than there are headings"),
-        ("t.xlsx", "author,text", "damaged"),
         ("t.csv", "author,text\n" + "a,b\n" * sheets.MAX_ROWS, "limit of 100,000 rows"),
     ],
-    ids=range(6),
+    ids=range(5),
 )
+@pytest.mark.usefixtures("parsed")
 def test_a_table_that_cannot_be_read_says_why(name, text, cause):
     with pytest.raises(UsageError, match=cause):
         read_corpus(saved(name, text))
+
+
+def test_a_damaged_workbook_costs_a_message():
+    with pytest.raises(UsageError, match="damaged"):
+        read_corpus(saved("t.xlsx", "author,text"))
 
 
 def test_tables_past_the_limits_on_size_are_refused(parsed):
@@ -234,6 +250,7 @@ def test_the_user_decides_and_no_doubt_is_left(caplog, flag, writers):
     assert "--file-names" not in caplog.text
 
 
+@pytest.mark.usefixtures("parsed")
 def test_a_table_among_documents_is_no_text_but_one_alone_in_a_zip_is_the_corpus(caplog):
     saved("in/list.csv", "author,text\nEve,On Walking.\n")
     assert writers_of("Ann.txt Bob.txt") == "Ann Bob" and "list.csv is a table among documents" in caplog.text

@@ -146,3 +146,17 @@ def test_markup_around_any_word_changes_none(forms, tmp_path_factory):
     words = ONE.split()
     typed = [form % word for form, word in zip(forms, words, strict=False)] + words[len(forms) :]
     assert read(tmp_path_factory.getbasetemp() / "a.tex", " ".join(typed)).paragraphs == [ONE]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        r"\cites{a}{b}",
+        r"\parencites[3]{a}[see][4]{b}",
+        r"~\citenum{a}",
+        r"\footcitetext{a}",
+        r"\selectlanguage{english}",
+    ],
+)
+def test_no_key_of_any_packages_citation_is_read(tmp_path, command):
+    assert read(tmp_path / "a.tex", f"{ONE[:-1]}{command}.").paragraphs == [ONE]

@@ -201,3 +201,18 @@ def test_a_message_encrypted_in_its_body_is_refused(tmp_path):
     (tmp_path / "a.eml").write_bytes(bytes(mail("-----BEGIN PGP MESSAGE-----\n\nhQEMA")))
     with pytest.raises(UsageError, match="is encrypted"):
         read(tmp_path / "a.eml")
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        f"\n{'_' * 32}\nFrom: Cy Baker\nSent: {WHEN}\nTo: Di Walker\nSubject: Bread",
+        f"\n\n--- On Sun, 5/12/24, {THEM} wrote:",
+        f" From: {THEM} Sent: {WHEN} To: Di Walker Subject: Bread",
+        f"Von: {THEM}An: {ME}Gesendet: {WHEN}Betreff: Brot",
+    ],
+    ids=["Outlook's rule", "Yahoo's dashes", "in the last line", "without spaces"],
+)
+def test_nothing_of_a_mark_stays_with_the_senders_last_words(tmp_path, mark):
+    (tmp_path / "a.eml").write_bytes(bytes(mail(f"{ONE}{mark}\n\n{THEIRS}")))
+    assert read(tmp_path / "a.eml").paragraphs == [ONE]

@@ -79,8 +79,11 @@ POST = f"<h1>Why walk?</h1>{tagged(ESSAY)}"
         page(f"<div>{POST}</div><div id=sidebar><p>We meet on Mondays.</p>{TEASER}</div>"),
         page(f"<article>{POST}</article><aside>{TEASER}</aside><p>We meet on Mondays.</p>"),
         page(f"<div class='wide sidebar'>{tagged(ESSAY)}</div>"),
+        page(
+            f"<div><h2>Why walk?</h2>{tagged(ESSAY)}</div><!-- x --><div>{TEASER.replace('h3', 'h1')}</div>"
+        ),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_page_gives_its_post(tmp_path, markup):
     assert read(tmp_path / "a.html", markup).paragraphs == ESSAY

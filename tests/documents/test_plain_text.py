@@ -224,3 +224,32 @@ def test_a_long_poem_keeps_every_line_but_its_titles(tmp_path, capitals):
     lines = [*poem(300, capitals), "And 12 came home", "Alone", "and it was night."]
     text = "\n".join(["BOOK I", "", *lines, "", "BOOK II", "", *lines])
     assert " ".join(paragraphs(tmp_path, text)).split() == " ".join(lines * 2).split()
+
+
+@pytest.mark.parametrize(
+    ("prose", "speech"),
+    [(CHINESE[0], "她低声说“再等一年吧”"), (ARABIC, "فهمست جدتي «انتظر قليلا»"), (ARABIC, "(ليس الآن)")],
+)
+def test_dialogue_needs_no_colon_before_it(tmp_path, prose, speech):
+    assert paragraphs(tmp_path, f"{prose}\n\n{speech}\n\n{prose}") == [prose, speech, prose]
+
+
+def test_several_compounds_at_the_ends_of_lines_are_no_sign_of_a_scan(tmp_path):
+    text = (
+        "The farm at the top of the hill belonged to a good-\n"
+        "natured widow, who had a stubborn and rather old-\n"
+        "fashioned way of doing things, and a single middle-\naged horse that she would not hear of selling."
+    )
+    assert paragraphs(tmp_path, text) == [text.replace("-\n", "-")]
+
+
+def test_a_year_in_the_verse_does_not_break_the_count(tmp_path):
+    lines = poem(15)
+    lines[6] = "And so it was in 1915"
+    text = "\n".join(f"{line} {n}" if n % 5 == 0 else line for n, line in enumerate(lines, 1))
+    assert " ".join(paragraphs(tmp_path, text)).split() == " ".join(lines).split()
+
+
+def test_a_long_greeting_and_thanks_in_capitals(tmp_path):
+    letter = ["Dear Professor Kim van der Meer", ONE, "THANKS!"]
+    assert paragraphs(tmp_path, "\n\n".join(letter)) == letter

@@ -105,6 +105,10 @@ def test_a_speaker_keeps_a_parenthesis_and_a_second_paragraph(tmp_path):
         [f"{title}. Pike shut the gate [sic] again." for title in ["Mr", "Mrs"] * 3],
         [f"{who}: the gate was open." for who in ["He said", "She said"] * 3],
         [f"{who}：“门是开着的。”" for who in ["他说", "她笑了"] * 3],
+        [ONE, *(f"{who}: {SPEECHES[1]}" for who in ["Reporter", "Pike"] * 4)],
+        [f"{label}: {SPEECHES[0]}" for label in ["Advantage", "Drawback"] * 3],
+        [f"{place}. {ONE}" for place in ["York", "Leeds"] * 3],
+        [f"{label}: {SPEECHES[0]}" for label in ["IMPORTANT", "CAUTION"] * 3],
         [f"NB. {ONE}", f"NORA. {TWO}", f"NORA. {ONE}", f"NORA. {THREE}", f"NORA. {TWO}"],
     ],
     ids=[
@@ -115,6 +119,10 @@ def test_a_speaker_keeps_a_parenthesis_and_a_second_paragraph(tmp_path):
         "titles",
         "story",
         "Chinese story",
+        "interview",
+        "worksheet",
+        "journal",
+        "manual",
         "one name",
     ],
 )
@@ -132,3 +140,14 @@ def test_prose_that_resembles_a_play_stays(tmp_path, blocks):
 def test_whatever_follows_a_play_costs_none_of_its_speeches(tmp_path_factory, scraps):
     text = "\n\n".join([*play("{}. {}", str.upper), " ".join(scraps)])
     assert read(tmp_path_factory.getbasetemp() / "a.txt", text).paragraphs[: len(SPEECHES)] == SPEECHES
+
+
+def test_without_a_scene_or_a_direction_what_stands_above_is_no_setting(tmp_path):
+    turns = [f"{name.upper()}: {speech}" for name, speech in TURNS * 2]
+    assert read(tmp_path / "a.txt", "\n\n".join([ONE, *turns])).paragraphs == [ONE, *SPEECHES * 2]
+
+
+def test_a_direction_below_the_title_and_a_speech_that_opens_with_a_quotation(tmp_path):
+    turns = [*TURNS, ("Nora", "“Count them,” he says!")]
+    text = "\n\n".join(["The Open Gate", "(A yard.)", *(f"{name}: {speech}" for name, speech in turns)])
+    assert read(tmp_path / "a.txt", text).paragraphs == [speech for _, speech in turns]

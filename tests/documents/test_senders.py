@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from essays import essay, mail, page
 from pan_common.documents import read_document, sizes
 from pan_common.documents.messages import by_sender, one_senders
-from pan_common.documents.senders import texts_by_sender
+from pan_common.documents.reading import texts_by_sender
 from pan_common.io import limits
 from pan_common.io.errors import LimitError, UsageError
 
@@ -223,3 +223,10 @@ def test_every_typed_word_goes_to_its_sender(tmp_path_factory, stamp, messages):
         expected.setdefault(sender, []).append(" ".join(words))
     found = texts_by_sender(chat(tmp_path_factory.getbasetemp() / "chat.txt", stamp, *lines), "utf-8")
     assert {sender: documents[0].paragraphs for sender, documents in found.items()} == expected
+
+
+def test_a_group_whose_notices_outnumber_its_messages(tmp_path):
+    notices = ["Di created a group", "Messages and calls are end-to-end encrypted.", "You were added"]
+    lines = [*notices, f"Di: {ONE}", "Di: document omitted"]
+    (tmp_path / "a.txt").write_text("".join(f"12/05/2024, 10:41 - {line}\n" for line in lines), "utf-8")
+    assert read_document(tmp_path / "a.txt").paragraphs == [ONE]

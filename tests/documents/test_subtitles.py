@@ -65,3 +65,9 @@ def test_a_wrong_suffix_is_named(tmp_path):
         read(tmp_path / "a.txt", subrip(["A walk."]))
     with pytest.raises(UsageError, match=r"cannot be read as a \.srt file"):
         read(tmp_path / "a.srt", SPEECH[0])
+
+
+def test_braced_tags_and_line_ends_that_were_converted_twice(tmp_path):
+    text = subrip([r"It was {\i1}wet{\i0},", "and {i}cold{/i}."])
+    (tmp_path / "a.srt").write_text(text.replace("\n", "\r\r\n"), "utf-8", newline="")
+    assert read(tmp_path / "a.srt").text == "It was wet, and cold."

@@ -12,7 +12,7 @@ from pan_common.documents.cleaning.lookalikes import without_lookalikes
 from pan_common.documents.cleaning.mail import without_others_mail
 from pan_common.documents.cleaning.plays import without_speakers
 from pan_common.documents.cleaning.prose import prose
-from pan_common.documents.document import Document
+from pan_common.documents.document import Document, LeftOut
 from pan_common.documents.layout import join_lines
 from pan_common.documents.lines import Line
 from pan_common.documents.readers.source import Source
@@ -36,13 +36,13 @@ READERS = {
     ".xhtml": "html",
     ".epub": "epub",
     ".eml": "eml",
-    ".mbox": "mbox",
     ".xml": "tei",
     ".tei": "tei",
     ".tex": "latex",
     ".srt": "subtitles",
     ".vtt": "subtitles",
 }
+MAILBOX_SUFFIX = ".mbox"  # of many messages, each of which is read as an .eml file is
 USUAL_SUFFIXES = ".txt, .md, .docx, .odt, .rtf, .pdf, .html, .epub, .eml, .mbox, .xml, .tex, .srt or .vtt"
 
 _SUFFIX = re.compile(r"\.(?!v?\d+$)[a-z0-9]{1,8}")  # not what follows the dot in "J. Smith" or "draft.v2"
@@ -54,7 +54,7 @@ def suffix_of(path: Path) -> str:
 
 
 def has_known_format(path: Path) -> bool:
-    return (suffix_of(path) or ".txt") in READERS
+    return (suffix := suffix_of(path)) in READERS or suffix in ("", MAILBOX_SUFFIX)
 
 
 def reader_of(path: Path) -> str:
@@ -91,11 +91,13 @@ def document_of(lines: list[Line], source: Source, with_structure: bool, is_mail
     kept = prose(blocks, source.left_out)
     paragraphs, disguised_words = without_lookalikes([block.text for block in kept])
     if not paragraphs:
-        raise UsageError(
-            f"{path} has no prose" + (f". Left out: {source.left_out}." if source.left_out else "")
-        )
+        raise no_prose(path, source.left_out)
     if not with_structure:
         return Document(path.name, paragraphs, source.left_out, disguised_words)
     sections = sections_of(blocks, kept)
     asides, places = asides_of(kept, sections), places_of(kept, sections)
     return Document(path.name, paragraphs, source.left_out, disguised_words, asides, places)
+
+
+def no_prose(path: Path, left_out: LeftOut) -> UsageError:
+    return UsageError(f"{path} has no prose" + (f". Left out: {left_out}." if left_out else ""))

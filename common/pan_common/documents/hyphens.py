@@ -11,7 +11,10 @@ _HYPHENS = "-‐‑⸗"
 _ONLY_BREAKS = f"¬{SOFT_HYPHEN}"  # OCR programs write these
 _WORD = re.compile(rf"\w+(?:[{_HYPHENS}]\w+)*")
 _HYPHEN = re.compile(f"[{_HYPHENS}]")
-_OPENS_COMPOUND = re.compile(r"well|self|half|ill|non|(twen|thir|for|fif|six|seven|eigh|nine)ty")
+_OPENS_COMPOUND = re.compile(
+    r"well|self|half|ill|non|good|old|long|short|middle|first|second|(twen|thir|for|fif|six|seven|eigh|nine)ty"
+)
+_INFLECTION = re.compile(r"e[nr]s?|est|ary|ish|age")
 _ENDING = re.compile(r"(\w?ings?|\w?ed|[st]ions?|ments?|ly|ness|ful|\w?ous|\w?ity|tures?|bles?)")
 _LONGEST_SYLLABLE = 4
 _CONJUNCTIONS = frozenset(["and", "or", "und", "oder", "bzw", "sowie", "och", "og", "eller"])
@@ -80,7 +83,9 @@ def _looks_compound(start: str, end: str) -> bool:
     """A typesetter leaves no letter alone, and breaks a compound at its own hyphens."""
     if not (start + end).isalpha() or (start.isascii() and min(len(start), len(end)) < 2):
         return True
-    return _OPENS_COMPOUND.fullmatch(start) is not None and not _ENDING.fullmatch(end)
+    return _OPENS_COMPOUND.fullmatch(start) is not None and not (
+        _ENDING.fullmatch(end) or _INFLECTION.fullmatch(end)
+    )
 
 
 def _has_wide_spaces(lines: Sequence[Line]) -> bool:

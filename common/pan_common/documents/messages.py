@@ -9,7 +9,7 @@ from typing import Literal
 
 from pan_common.documents.cleaning.lookalikes import without_lookalikes
 from pan_common.documents.document import Document, LeftOut, Omission
-from pan_common.documents.formats import document_of, has_known_format, reader_of
+from pan_common.documents.formats import MAILBOX_SUFFIX, READERS, document_of, no_prose, suffix_of
 from pan_common.documents.readers import chat, mbox
 from pan_common.documents.readers.source import Source
 from pan_common.documents.readers.text import decoded
@@ -25,9 +25,11 @@ _HEAD_BYTES = 32_768
 
 def kind_of(path: Path) -> Kind | None:
     """By its suffix, or by how a text file begins."""
-    reader = reader_of(path) if path.is_file() and has_known_format(path) else None
-    if reader != "text":
-        return "mailbox" if reader == "mbox" else None
+    suffix = suffix_of(path) or ".txt"
+    if suffix == MAILBOX_SUFFIX and path.is_file():
+        return "mailbox"
+    if READERS.get(suffix) != "text" or not path.is_file():
+        return None
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES)
     if mbox.opens_mailbox(head):
@@ -42,7 +44,7 @@ def by_sender(path: Path, encoding: str, kind: Kind) -> dict[str, list[Document]
     for sender, document in _messages(path, encoding, kind, with_structure=False):
         (found if document.paragraphs else passed_over)[sender].append(document)
     if not found:
-        raise _no_prose(path, [document for documents in passed_over.values() for document in documents])
+        raise no_prose(path, _account([document for own in passed_over.values() for document in own]))
     return {
         sender: [replace(first, left_out=_account([first, *passed_over[sender]])), *rest]
         for sender, (first, *rest) in found.items()
@@ -66,7 +68,7 @@ def one_senders(path: Path, encoding: str, kind: Kind, with_structure: bool) -> 
             "sender's messages as a file of their own."
         )
     if not senders:
-        raise _no_prose(path, documents)
+        raise no_prose(path, _account(documents))
     limits.check(characters, limits.MAX_TEXT_CHARACTERS, "characters", path)
     return Document(
         path.name,
@@ -118,8 +120,3 @@ def _account(documents: list[Document]) -> LeftOut:
     if causes:
         unread.append(f"{counted(len(causes), 'unreadable message')} ({some_of(causes, 3)})")
     return LeftOut(dict(characters), unread)
-
-
-def _no_prose(path: Path, documents: list[Document]) -> UsageError:
-    left_out = _account(documents)
-    return UsageError(f"{path} has no prose" + (f". Left out: {left_out}." if left_out else ""))

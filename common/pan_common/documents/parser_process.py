@@ -26,7 +26,7 @@ class ParserProcess:
         self._command = [sys.executable, "-P", "-c", source]
         self._process: subprocess.Popen[bytes] | None = None
 
-    def ask(self, request: list[str | bool], seconds: float) -> Any:
+    def ask(self, request: list[object], seconds: float) -> Any:
         process, expired = self._running(), threading.Event()
 
         def expire() -> None:

@@ -10,7 +10,11 @@ UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U000
 _SENTENCE_END = re.compile(
     r"""[.!?…:;。．｡！？：；‥⋯؟؛۔।॥։።](["'”’“»«›)\]*_」』）]| [»›])*(\[[\d, –-]+\])?$|[—–-]["'”’]$"""
 )
-_QUOTED = re.compile(r"""(?:.*[:：,，،、。.؟] ?|[-—–] ?)?[«»“”"‘（].*[«»“”"’）]""")
+_QUOTED = re.compile(
+    r"""(?:.*[:：,，،、。.؟] ?|[-—–] ?)?[«»“”"‘（(].*[«»“”"’）)]"""
+    # With no stop before it, a single word is a title or a term.
+    rf"""|.*(?:[^«“"] [^ «“"]+|[{UNSPACED}]{{4}})[»”"]"""
+)
 _NUMBERED_HEADING = re.compile(
     r"(?i:chapter|part|section|appendix|book) (\d+|[IVXLC]+|[A-Z])([.:] ?[^.]*\.?)?|[\dIVXLC.]+\.?"
     r"|第[\d一二三四五六七八九十百]+[章回話節节部]([ ：:「][^。]*)?"
@@ -49,7 +53,7 @@ def is_dialogue(text: str) -> bool:
     """Chinese, Japanese and Arabic may close a speech with no stop. Elsewhere a title is cited so."""
     if text.endswith(("」", "』", "〟", "〞", "｣")):
         return True
-    quoted = text.endswith(tuple('«»“”"’）')) and len(text) <= LONGEST_HEADING and _QUOTED.fullmatch(text)
+    quoted = text.endswith(tuple('«»“”"’）)')) and len(text) <= LONGEST_HEADING and _QUOTED.fullmatch(text)
     return bool(quoted) and _is_mostly_caseless(text)
 
 
@@ -72,8 +76,8 @@ def is_numbered_heading(text: str) -> bool:
 
 def is_title(text: str) -> bool:
     """In capitals or title case, numbered, or a single word."""
-    long_words = [word for word in text.split()[1:] if len(word) > 3]
-    in_title_case = bool(long_words) and not any(word[0].islower() for word in long_words)
+    initials = [word[0] for word in text.split()[1:] if len(word) > 3]
+    in_title_case = bool(initials) and not any(map(str.islower, initials))
     is_one_word = " " not in text
     return in_title_case or is_one_word or in_capitals(text) or text[0].isdigit() or is_numbered_heading(text)
 

@@ -11,11 +11,12 @@ _GREETING = re.compile(
     r"|to whom it may concern|hallo|liebe[rs]?|sehr geehrte[rs]?|guten (tag|morgen|abend)|moin|bonjour"
     r"|bonsoir|salut|ch[eè]re?s?|hola|querid[oa]s?|estimad[oa]s?|buen[oa]s (días|tardes)|ciao|car[oaie]"
     r"|gentile|buongiorno|salve|cześć|witam|dzień dobry|szanown[ya]|szanowni|привет|здравствуй(те)?"
-    r"|добрый день|уважаем(ый|ая|ые)|дорог(ой|ая|ие))\b(,? \S+){0,4}|拝啓|前略|.{1,12}(様|さんへ|您好|你好)",
+    r"|добрый день|уважаем(ый|ая|ые)|дорог(ой|ая|ие))\b(,? \S+){0,5}|拝啓|前略|.{1,12}(様|さんへ|您好|你好)",
     re.IGNORECASE,
 )
 _SIGN_OFF = re.compile(
-    r"(\w+,? ){0,3}(thanks|thank you|regards|wishes|cheers|sincerely|faithfully|love|yours|gr[uü](ß|ss)(en?)?"
+    r"(\w+,? ){0,3}(thanks|thank you|regards|wishes|cheers|sincerely|faithfully|love|yours|gratitude"
+    r"|gr[uü](ß|ss)(en?)?"
     r"|dank|danke|cordialement|amitiés|merci|saludos?|abrazos?|atentamente|gracias|salut[io]|grazie|pozdrawiam"
     r"|pozdrowienia|poważaniem|dziękuję|уважением|спасибо)( \w+){0,3}( ?[—–-]+)?"
     r"|(all the |very )?best|warmly|take care|(see you|talk|speak) \w+|bye|à bientôt|bien à (vous|toi)"
@@ -38,7 +39,7 @@ def greetings_and_sign_offs(blocks: Sequence[Block]) -> set[int]:
         has_comma = text.endswith(",")
         if has_comma and is_placed and not text.isupper():  # a title page is in capitals
             return True
-        return (has_comma or is_placed) and words.fullmatch(text.removesuffix(",")) is not None
+        return (has_comma or is_placed) and words.fullmatch(text.rstrip(",!")) is not None
 
     short = (index for index, text in enumerate(texts) if len(text) <= LONGEST_HEADING)
     return {index for index in short if is_one(index, _GREETING, above) or is_one(index, _SIGN_OFF, below)}

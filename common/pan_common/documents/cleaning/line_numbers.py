@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
 from pan_common.documents.document import LeftOut, Omission
@@ -48,11 +47,14 @@ def _numbers(lines: Sequence[Line], margin: re.Pattern[str]) -> Iterator[_Number
 
 def _counting_lines(numbers: Sequence[_Number]) -> set[int]:
     """A number in a sentence is followed by no other that is higher by just the lines between them."""
-    runs = [[number] for number in numbers[:1]]
-    for number, following in pairwise(numbers):
-        if not _counts_on(number, following):
-            runs.append([])
-        runs[-1].append(following)
+    runs: list[list[_Number]] = []
+    for number in numbers:
+        if len(runs) > 1 and len(runs[-1]) == 1 and _counts_on(runs[-2][-1], number):
+            runs.pop()  # a year in the verse
+        if runs and _counts_on(runs[-1][-1], number):
+            runs[-1].append(number)
+        else:
+            runs.append([number])
     sure = [run for run in runs if len(run) > 2 or (len(run) == 2 and _is_clear_pair(*run))]
     found = {number.line for run in sure for number in run}
     if not sure:  # a poem too short for a second number
@@ -75,9 +77,8 @@ def _counts_on(number: _Number, following: _Number) -> bool:
     """Titles, speakers and lines that two speakers share are not counted."""
     step, lines = following.value - number.value, following.line - number.line
     slack = 2 * step if number.stands_clear and following.stands_clear else 0
-    is_round = step in _STEPS and number.value % step <= (
-        step == _USUAL_STEP
-    )  # or the first line and the sixth
+    # By fives, some editions number the first line and the sixth.
+    is_round = step in _STEPS and number.value % step <= (step == _USUAL_STEP)
     return is_round and step <= lines <= step + slack
 
 

@@ -39,7 +39,7 @@ _RULE_BEFORE_LABEL = re.compile(
     rf"(?<![-_])-{{3,}}+ ?{_EARLIER} ?-{{3,}}+(?= ?{_LABEL.pattern})"
     rf"|^_{{20,}}+(?= ?\*?(?:{_LABELS['sender']}) ?:)"
 )
-_TITLED_RULE = re.compile(r"-{3,}+ ?[^\W\d_][^-]{1,60}-{3,}")
+_RULE = re.compile(r"-{3,}+ ?[^\W\d_][^-]{1,60}-{3,}|_{10,}")
 
 _WROTE = (
     r"\b(?i:wrote|schrieb|geschrieben|a écrit|escribió|ha scritto|napisała?|pisze|пишет|(?:на)?писала?)"
@@ -48,7 +48,7 @@ _WROTE = (
 _SAID = re.compile(rf"{_WROTE}|\b(?:writes|said)\b")
 _SAID_LAST = re.compile(rf"(?:{_SAID.pattern})(?: \S+){{0,3}} ?:$")
 _TOLD = re.compile(r"\b(?:I|we|s?he|they|(?:the|my|our) \w+) wrote\b")  # a program would give a name
-_OPENING = re.compile(r"(?:On|Am|Le|El|En|Il|We?|Dnia|Во?|In article) .*\d")
+_OPENING = re.compile(r"(?:(?:--- )?On|Am|Le|El|En|Il|We?|Dnia|Во?|In article) .*\d")
 _ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 _SET_ADDRESS = re.compile(r"[<\[(] ?(?:mailto:)?[\w.+'=-]{1,64}@[\w.-]{3,100} ?[<>\])]")
 _TIME = re.compile(r"\b\d\d?:\d\d\b")
@@ -58,12 +58,15 @@ _ATTRIBUTION_IN_LINE = re.compile(
     r"(?:^|(?<=[.!?] ))(?:On|Am|Le|El|En|Il|We?|Во?) [^<>.!?]{1,20}\d[^<>]{1,50}\d:\d\d[^<>]{1,100}"
     + _ADDRESS_WROTE.pattern
 )
+_HEADER_IN_LINE = re.compile(
+    rf"(?<=[.!?]) ?(?=\*?(?:{_LABELS['sender']}) ?:[^<>:]{{1,100}}{_SET_ADDRESS.pattern} ?{_LABEL.pattern})"
+)
 _LONGEST_ATTRIBUTION, _LONGEST_HEADER = 300, 5_000  # characters
 _LONGEST_NAMING, _MOST_WRAPPED_LINES = 8, 3  # words, lines
 
 
 def with_marks_on_own_lines(lines: Sequence[Line]) -> list[Line]:
-    """Yahoo's plain text runs a separator or an attribution together with what stands around it."""
+    """Yahoo's plain text runs a separator, a header or an attribution together with what stands around it."""
     parted = []
     for line in lines:
         text = line.text
@@ -78,9 +81,11 @@ def with_marks_on_own_lines(lines: Sequence[Line]) -> list[Line]:
 def _mark_in(text: str) -> re.Match[str] | None:
     if ("---" in text or text.startswith("___")) and (rule := _RULE_BEFORE_LABEL.search(text)):
         return rule
-    if "@" in text and (end := _ADDRESS_WROTE.search(text)):
+    if "@" not in text:
+        return None
+    if end := _ADDRESS_WROTE.search(text):
         return _ATTRIBUTION_IN_LINE.search(text, max(end.end() - _LONGEST_ATTRIBUTION, 0), end.end())
-    return None
+    return _HEADER_IN_LINE.search(text)
 
 
 def is_separator(text: str) -> bool:
@@ -102,7 +107,7 @@ def headers(lines: Sequence[Line]) -> Iterator[range]:
             and is_certain
             and len(fields) >= (2 if has_address and "sent" in fields else 3)
         ):
-            yield range(start - bool(start and _TITLED_RULE.fullmatch(lines[start - 1].text)), stop)
+            yield range(start - bool(start and _RULE.fullmatch(lines[start - 1].text)), stop)
         start = stop
 
 

@@ -41,6 +41,7 @@ _BRACKETS = re.compile(
 _STRAY_STOP = re.compile(r"(?:^|(?<=[.!?…。！？]))((?: ?\0)++) ?[.:,](?!\.)")
 _GAP_BEFORE_STOP = re.compile(r" ?\0(?=[.,])")
 _LONGEST_SETTING = 3000  # characters; more is a preface
+_TURNS_OF_NO_WORKSHEET = 30
 
 
 def without_speakers(lines: Sequence[Line], left_out: LeftOut) -> list[Line]:
@@ -51,13 +52,17 @@ def without_speakers(lines: Sequence[Line], left_out: LeftOut) -> list[Line]:
     labels = _after_the_cast(lines, {i: label for i, label in labels.items() if i not in scenes}, scenes)
     starts = sorted({0, *labels, *scenes})
     parts = [(labels.get(start), lines[start:end]) for start, end in pairwise([*starts, len(lines)])]
-    round_within_sentences = _directions_are_round(parts)
+    directions = _directions_by_shape(parts)
+    is_staged = bool(scenes or directions.total()) or len(labels) >= _TURNS_OF_NO_WORKSHEET
+    if not is_staged and not any(label.form[0] or lines[i].text[0] == "_" for i, label in labels.items()):
+        return list(lines)  # the labels of an interview or a worksheet take turns too
+    round_within_sentences = directions[True] > directions[False]  # or they hold a speaker's own words
     names = {label.name for label in labels.values() if in_capitals(label.name)}
     kept: list[Line] = []
     for start, (label, own) in zip(starts, parts, strict=True):
         if label:
             own = list(_speech(own, label, names, round_within_sentences, left_out))
-        else:
+        elif is_staged:
             own = list(_setting(own, start in scenes, left_out))
         # Each speech becomes a paragraph of its own.
         kept += (replace(line, paragraph=line.paragraph + start) for line in own)
@@ -97,19 +102,21 @@ def _setting(lines: Sequence[Line], has_heading: bool, left_out: LeftOut) -> Ite
             left_out.add(Omission.SPEAKERS, line.text)
 
 
-def _directions_are_round(parts: Sequence[tuple[Label | None, Sequence[Line]]]) -> bool:
-    """If they are not, round brackets inside a sentence hold the speaker's own words."""
+def _directions_by_shape(parts: Sequence[tuple[Label | None, Sequence[Line]]]) -> Counter[bool]:
+    """Those that stand outside any sentence, by whether their brackets are round."""
     shapes: Counter[bool] = Counter()
     for label, lines in parts:
         text = "\n".join(line.text for line in lines)
         for found in _BRACKETS.finditer(text):
             shapes[bool(found["round"])] += bool(label and found.start() <= label.end) or _stands_apart(found)
-    return shapes[True] > shapes[False]
+    return shapes
 
 
 def _stands_apart(brackets: re.Match[str]) -> bool:
-    before = brackets.string[max(brackets.start() - 10, 0) : brackets.start()].rstrip()
-    return not before or ends_sentence(before) or before[-1] in "])）—–"
+    text, (start, end) = brackets.string, brackets.span()
+    before = text[max(start - 10, 0) : start].rstrip()
+    has_own_line = text[start - 1] == "\n" and text[end : end + 1] in "\n"
+    return not before or has_own_line or ends_sentence(before) or before[-1] in "])）—–"
 
 
 def _speech(

@@ -22,13 +22,15 @@ _NO_NAME = re.compile(
     r"(q|a|question|answer|response|reply|notes?|nb|ps|tip|hint|warning|example|problem|solution|pros?|cons?"
     r"|step|rule|task|goal|reason|results?|summary|conclusion|comments?|definition|theorem|lemma|proof|remark"
     r"|claim|evidence|myth|fact|objection|update|edit|source|subject|from|to|date|title|author|name|verse"
-    r"|description|input|output|before|after|action|decision|ingredients|method|directions|instructions"
+    r"|interviewer|important|caution|description|input|output|before|after|action|decision"
+    r"|ingredients|method|directions|instructions"
     r"|(mon|tues|wednes|thurs|fri|satur|sun)day|morning|afternoon|evening|night|later|first|second|third"
     r"|yes|no|well|oh|ah|ok|okay|right|good|sure|so|true|thanks|frage|antwort|beispiel|hinweis|ja|nein|réponse|oui"
     r"|non|pregunta|respuesta|sí|domanda|risposta|pytanie|odpowiedź|tak|nie|вопрос|ответ|да|нет|س|ج)( ?\d)?"
     r"|.*[说說道问問答曰云注]|[وف]?(قال|قالت|قلت|أجاب|سأل)\w*( .*)?",
     re.IGNORECASE,
 )
+_BEFORE_QUOTATION = "“"  # a story's form, which makes no play
 _FEWEST_TURNS, _TURNS_OF_A_LONG_PLAY = 4, 100
 _LONGEST_USUAL_SPEECH = 2000  # characters
 
@@ -46,7 +48,7 @@ def speakers_of(lines: Sequence[Line]) -> dict[int, Label]:
     """By line. Empty unless the text is a play; an essay that quotes a scene is none."""
     margin = sorted(line.right for line in lines)[len(lines) * 9 // 10] if lines else 0
     labels = {i: label for i in range(len(lines)) if (label := _label(lines, i, margin))}
-    forms = Counter(label.form for label in labels.values())
+    forms = Counter(label.form for label in labels.values() if label.form[1] != _BEFORE_QUOTATION)
     for form, _ in forms.most_common(3):
         turns = dict(_in_turn({i: label for i, label in labels.items() if label.form == form}, lines))
         if _is_play(turns, lines):
@@ -70,7 +72,7 @@ def _label(lines: Sequence[Line], index: int, margin: float) -> Label | None:
         ):
             return None
     if text[found.end() :].startswith(tuple("“「«")) and not capitals:
-        return None
+        return Label(name, found.end(), (capitals, _BEFORE_QUOTATION))
     return Label(name, found.end(), (capitals, stop))
 
 

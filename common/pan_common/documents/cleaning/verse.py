@@ -17,18 +17,20 @@ from pan_common.documents.shapes import (
 _FEWEST_WORDS = 4  # of a line that is evidence of verse; headings are often shorter
 _LINES_OF_A_LONG_POEM = 100
 _WORDS_AND_NUMBERS = re.compile(r"(?:(?:[^\W\d_]++(?:['’-][^\W\d_]++)?|\d{1,4})[,;.!?]?(?: |$)){5,}+")
+_YEAR = re.compile(r" \d+")
 _NO_VERSE = re.compile(r"^[-*•·–] |[@|/\d]")
 
 
 def verse_lines(blocks: Sequence[Block]) -> set[int]:
     """Stanzas that the file sets together, and runs in which most lines stop short of a sentence's end."""
     found = set(_lines_of_a_long_poem(blocks)) if _is_a_long_poem(blocks) else set()
+    short = {index for index, block in enumerate(blocks) if _could_be_verse(block)}
+    titles = {index for index in short if is_title(blocks[index].text)}
     for _, group in groupby(range(len(blocks)), lambda index: blocks[index].paragraph):
-        stanza = list(group)
-        is_short = len(stanza) > 1 and all(_could_be_verse(blocks[index]) for index in stanza)
-        if is_short and sum(is_title(blocks[index].text) for index in stanza) < len(stanza) / 2:
-            found.update(stanza)
-    for run in _runs(blocks):
+        stanza = set(group)
+        if len(stanza) > 1 and stanza <= short and len(stanza & titles) < len(stanza) / 2:
+            found |= stanza
+    for run in _runs(len(blocks), short, titles):
         texts = [blocks[index].text for index in run]
         unfinished = sum(not ends_sentence(text) and len(text.split()) >= _FEWEST_WORDS for text in texts)
         is_title_page = run.start < 3 and not any(text[-1] in ",.;:!?" for text in texts)
@@ -68,11 +70,11 @@ def _could_be_verse(block: Block) -> bool:
 
 
 def _has_a_number_in_passing(text: str) -> bool:
-    return _WORDS_AND_NUMBERS.fullmatch(text) is not None and not is_title(text)
+    return _WORDS_AND_NUMBERS.fullmatch(text) is not None and not is_title(_YEAR.sub("", text))
 
 
-def _runs(blocks: Sequence[Block]) -> Iterator[range]:
+def _runs(count: int, short: set[int], titles: set[int]) -> Iterator[range]:
     """Of short lines, without the titles at either end."""
-    for is_short, group in groupby(range(len(blocks)), lambda index: _could_be_verse(blocks[index])):
-        if is_short and (plain := [index for index in group if not is_title(blocks[index].text)]):
+    for is_short, group in groupby(range(count), short.__contains__):
+        if is_short and (plain := [index for index in group if index not in titles]):
             yield range(plain[0], plain[-1] + 1)

@@ -10,7 +10,7 @@ from pan_common.documents.corpora.tables import is_table, read_table
 from pan_common.documents.corpora.writer_folders import composed, is_readme
 from pan_common.documents.finding import Found
 from pan_common.documents.formats import has_known_format
-from pan_common.documents.senders import texts_by_sender
+from pan_common.documents.reading import texts_by_sender
 from pan_common.io.errors import UsageError
 from pan_common.io.inputs import some_of
 

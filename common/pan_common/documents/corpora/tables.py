@@ -4,7 +4,6 @@ since the csv module's limit on a cell holds for a whole process."""
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,16 +11,14 @@ import msgspec
 
 from pan_common.documents.corpora.options import ReadingOptions
 from pan_common.documents.corpora.sheets import MAX_BYTES, Record, Sheet, key_of, sheets_of
-from pan_common.documents.parser_process import ParserProcess
 from pan_common.documents.readers.source import Source
-from pan_common.documents.reading import parsed_by, serve_reading
+from pan_common.documents.reading import parsed_apart
 from pan_common.io.display import opening
 from pan_common.io.errors import LimitError, UsageError
 from pan_common.io.inputs import some_of
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
 
-_PARSE = "from pan_common.documents.corpora.tables import _serve; _serve()"
 _NAME_COLUMNS, _WORK_COLUMNS = ("title", "id", "work", "file", "filename"), ("work", "title")
 _MISSING = {"NA", "N/A", "#N/A", "NaN", "nan", "NULL"}  # as R, spreadsheets, pandas and databases write it
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0")
@@ -50,13 +47,8 @@ def is_table(path: Path) -> bool:
 
 
 def read_table(path: Path, options: ReadingOptions, needs_authors: bool) -> Table:
-    request = msgspec.to_builtins([needs_authors, options.author_columns, options.text_columns])
-    with closing(ParserProcess(_PARSE)) as parser:
-        return msgspec.convert(parsed_by(parser, path, options.encoding, *request), Table)
-
-
-def _serve() -> None:
-    serve_reading(_table)
+    request = needs_authors, options.author_columns, options.text_columns
+    return msgspec.convert(parsed_apart(_table, path, options.encoding, *request), Table)
 
 
 def _table(path: Path, encoding: str, needs_authors: bool, authors: list[str], texts: list[str]) -> Table:

@@ -47,7 +47,7 @@ _NOTICE = re.compile(
 )
 _ATTACHMENT = re.compile(
     r"<[^<>]{1,200}>"
-    r"|(image|video|audio|sticker|GIF|Contact card|.{1,200}\.\w{3,4} .{0,20}document) omitted"
+    r"|(image|video|audio|sticker|GIF|Contact card|(.{1,200}\.\w{3,4} .{0,20})?document) omitted"
     r"|.{1,200}\.(?i:jpe?g|png|webp|gif|mp[34]|m4a|opus|aac|pdf|vcf|docx?|xlsx?|pptx?|txt|zip)"
     r" \([^()]{1,30}\)"
 )
@@ -71,7 +71,7 @@ def opens_chat(head: str) -> bool:
         return False
     stamped = [found for line in lines if (found := _STAMPED.match(line))]
     senders = Counter(found["sender"] for found in stamped if found["sender"])
-    if senders and _ENCRYPTED.search(lines[0]):
+    if senders and any(_ENCRYPTED.search(found[0]) for found in stamped[:3]):
         return True
     return senders.total() > max(len(senders), len(stamped) * 2 / 3, len(lines) / 20)
 

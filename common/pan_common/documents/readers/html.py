@@ -129,21 +129,24 @@ def _beside_the_text(root: Element, meaning: Callable[[Element], Meaning]) -> se
         beside |= {bar for bar in sidebars if size(bar) < half and bar.find(".//h1") is None}
     if articles := outermost(root.findall(".//article")):
         lengths = list(map(size, articles))
-        has_the_title = any(article.find(".//h1") is not None for article in articles) and not root.xpath(
-            "//h1[not(ancestor::article)]"
+        # A short post may have long comments below it. A teaser has its own h1 too, but follows the post.
+        is_post = (
+            any(article.find(".//h1") is not None for article in articles)
+            and not root.xpath("//h1[not(ancestor::article)]")
+            and sum(map(size, _around(articles[0], (True,)))) <= lengths[0]
         )
-        if max(lengths) <= _LONGEST_TEASER and sum(lengths) < size(root) / 3 and not has_the_title:
+        if max(lengths) <= _LONGEST_TEASER and sum(lengths) < size(root) / 2 and not is_post:
             beside.update(articles)
         elif len(articles) == 1 and not mains:
             beside |= _around(articles[0])
     return beside
 
 
-def _around(part: Element) -> set[Element]:
+def _around(part: Element, preceding: tuple[bool, ...] = (False, True)) -> set[Element]:
     return {
         other
         for element in (part, *part.iterancestors())
-        for back in (False, True)
+        for back in preceding
         for other in element.itersiblings(preceding=back)
     }
 

@@ -11,7 +11,6 @@ from pylatexenc import latexwalker
 from pylatexenc.latex2text import LatexNodes2Text
 from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
 
-from pan_common.documents import sizes
 from pan_common.documents.document import LeftOut, Omission
 from pan_common.documents.lines import Line, Paragraph, Role, lines_of
 from pan_common.documents.readers.latex_commands import (
@@ -23,6 +22,7 @@ from pan_common.documents.readers.latex_commands import (
 )
 from pan_common.documents.readers.latex_definitions import Expander
 from pan_common.documents.readers.source import Source
+from pan_common.documents.readers.text import decoded
 from pan_common.io import limits
 from pan_common.io.display import counted
 from pan_common.io.errors import UsageError
@@ -35,6 +35,11 @@ _LITERAL = re.compile(
     r"|\\(?:verb\*?|lstinline)(?P<edge>[^\w\s{[])(?P<code>.{0,500}?)(?P=edge)"
     r"|(?P<length>\\(?:[vh]skip|kern|parindent|parskip|baselineskip)[ =]{0,3}-?[\d.]{1,9} ?[a-z]{2}\b)"
     r"|\\input +(?P<file>[\w./-]+)|\\.|(?P<comment>%.*)"
+)
+# Packages have dozens of commands for one. Those that end in "cites" take any number of works.
+_WORKS = r"(?:\s?\[[^][]{0,300}+\]){0,2}\s?\{[^{}]*+\}"
+_CITATION = re.compile(
+    rf"\\(?:[a-zA-Z]{{0,9}}[cC]ites\b(?:{_WORKS})+|[a-zA-Z]{{0,9}}[cC]ite[a-zA-Z]*+\*?{_WORKS})"
 )
 _SWITCHED_OFF = re.compile(r"(?s)\\iffalse\b(.*?)(\\fi\b|\\else\b|\Z)")
 _BOUNDARY = re.compile(r"\\(begin|end) *\{(\w+)\*?\}")
@@ -59,7 +64,7 @@ def read(source: Source) -> list[Line]:
     preamble, _, body = text.rpartition(r"\begin{document}")
     for switched_off in _SWITCHED_OFF.finditer(body):
         source.left_out.add(Omission.HIDDEN, switched_off[1])
-    body = _SWITCHED_OFF.sub("", body)
+    body = _CITATION.sub(r"\\ref{}", _SWITCHED_OFF.sub("", body))
     if _GERMAN.search(preamble):
         body = re.sub(r'\\.|"(.)', lambda found: _GERMAN_SHORTHANDS.get(found[1], found[0]), body)
     printer = _Printer(source.left_out)
@@ -83,10 +88,7 @@ def _decoded(source: Source) -> str:
         with suppress(LookupError):
             name = declared[1].decode()
             source = replace(source, encoding=codecs.lookup(_ENCODINGS.get(name, name)).name)
-    text = source.decode(content)
-    limits.check_text(text, source.path)
-    limits.check(len(lines := text.splitlines()), sizes.MAX_LINES, "lines", source.path)
-    return "\n".join(map(str.strip, lines)) + "\n"
+    return "\n".join(map(str.strip, decoded(source).splitlines())) + "\n"
 
 
 def _marks_in(text: str) -> int:

@@ -38,20 +38,14 @@ _COMMANDS: list[tuple[str, Use | Role | Omission, str]] = [
     ("[", Use.ITEM, "item"),
     ("{", Use.OTHER_FILE, "input include subfile"),
     ("*{{", Use.OTHER_FILE, "import subimport"),
-    (
-        "*[[{",
-        Use.REFERENCE,
-        "cite citep citet citealt citealp citeauthor citeyear citeyearpar citetitle citeA citeNP Cite "
-        "Citep Citet Citeauthor parencite Parencite textcite Textcite autocite Autocite footcite shortcite "
-        "footfullcite fullcite smartcite supercite ref eqref pageref autoref nameref vref cref Cref",
-    ),
+    ("*{", Use.REFERENCE, "ref eqref pageref autoref nameref vref cref Cref"),
     ("[", Use.REFERENCE, "footnotemark"),
     ("", Use.NOTHING, "maketitle today"),
     ("[", Use.NOTHING, "printbibliography pagebreak nopagebreak nolinebreak"),
     (
         "*[{",
         Use.NOTHING,
-        "label index glossary nocite bibliography bibliographystyle addbibresource includegraphics "
+        "label selectlanguage index glossary bibliography bibliographystyle addbibresource includegraphics "
         "includepdf lstinputlisting pagestyle thispagestyle pagenumbering markright linespread setstretch "
         "geometry enlargethispage phantom stepcounter graphicspath lstset captionsetup includeonly",
     ),

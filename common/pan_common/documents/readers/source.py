@@ -24,9 +24,8 @@ _AS_PROGRAMS_MEAN_IT = {
     "x-mac-cyrillic": "mac-cyrillic",
 }
 _SEVEN_BIT = ("iso2022", "hz", "utf-7")
-_FITS_ANY_BYTES = (
-    "l1"  # Latin-1 as the last candidate shows that the others failed, before anything is guessed
-)
+# Latin-1 as the last candidate shows that the others failed, before anything is guessed.
+_FITS_ANY_BYTES = "l1"
 
 
 @dataclass

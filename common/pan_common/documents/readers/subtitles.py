@@ -15,7 +15,8 @@ from pan_common.documents.readers.text import decoded
 from pan_common.documents.shapes import ends_sentence, tidy
 
 _USUAL_PARAGRAPH = 400  # characters
-_FORMATTING = re.compile(r"\{\\[^{}]*\}|\{[yYcC]:[^{}]*\}|\\[Nnh]|[♪♫]")
+_BRACED_TAG = re.compile(r"\{(?:\\[^{}]*|[yYcC]:[^{}]*|/?[biu])\}")
+_GAP = re.compile(r"\\[Nnh]|[♪♫]")
 _NEW_VOICE = re.compile(r"^(?:[-–—]|>>+) ?")
 _SOUND = re.compile(r"\[[^\[\]]{1,100}\]|\([^()]{1,100}\)")
 _SPEAKER = re.compile(r"[^\W\d][\w .'#-]{1,25}:(?: |$)")
@@ -23,6 +24,7 @@ _SPEAKER = re.compile(r"[^\W\d][\w .'#-]{1,25}:(?: |$)")
 
 def read(source: Source) -> list[Line]:
     text = re.sub(r"<(?![\w/])", "&lt;", decoded(source).lstrip())  # "a < b" opens no tag
+    text = text.replace("\r\r\n", "\n")  # converted for Windows twice
     try:
         lines = [line.rstrip(" ") if line.strip() else line for line in text.splitlines()]
         cues = webvtt.from_buffer(lines, "vtt" if text.startswith("WEBVTT") else "srt").captions
@@ -43,7 +45,7 @@ def _paragraphs(cues: Iterable[str]) -> Iterator[Paragraph]:
 
 def _said(cues: list[webvtt.Caption], left_out: LeftOut) -> Iterator[str]:
     shown = [
-        [line for raw in cue.text.split("\n") if (line := tidy(_FORMATTING.sub(" ", html.unescape(raw))))]
+        list(filter(None, map(tidy, _GAP.sub(" ", _BRACED_TAG.sub("", html.unescape(cue.text))).split("\n"))))
         for cue in cues
     ]
     repeats = [False, *(bool(cue) and cue[:1] == before[-1:] for before, cue in pairwise(shown))]
