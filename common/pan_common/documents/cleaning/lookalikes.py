@@ -27,7 +27,12 @@ def without_lookalikes(paragraphs: Sequence[str]) -> tuple[list[str], int]:
     if scripts[main] == scripts.total() and not _JOINERS.keys() & map(ord, letters):
         return list(paragraphs), 0
     cleaned, changed = [], 0
+    swappable = {letter for letter in letters if _script(letter) in _SCRIPTS}
+    foreign = {c for c in letters if ord(c) in _JOINERS or (_WORD.match(c) and _script(c) != main)}
     for paragraph in paragraphs:
+        if foreign.isdisjoint(paragraph) or swappable.isdisjoint(paragraph):  # parting the words is slow
+            cleaned.append(paragraph)
+            continue
         words = _WORD.findall(paragraph)
         restored = _restored(words, main)
         changed += sum(before != after for before, after in zip(words, restored, strict=True))

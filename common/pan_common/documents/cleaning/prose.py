@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from pan_common.documents.cleaning.greetings import greetings_and_sign_offs
 from pan_common.documents.cleaning.references import without_references
@@ -44,11 +45,12 @@ def _looks_like_heading(block: Block) -> bool:
 
 def _keep_if_words(block: Block, left_out: LeftOut) -> bool:
     text = block.text
+    letters = filter(str.isalpha, text)
     if _LEADER.search(text[-20:]):
         left_out.add(Omission.HEADINGS, text)
     elif (
         block.role in (Role.HEADING, Role.SPEECH)
-        or sum(map(str.isalpha, text)) > len(text) / 3
+        or any(islice(letters, len(text) // 3, None))  # more than a third of it
         or is_dialogue(text)  # a silence is all punctuation
     ):
         return True

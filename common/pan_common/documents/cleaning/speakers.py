@@ -61,8 +61,9 @@ def speakers_of(lines: Sequence[Line]) -> dict[int, Label]:
 def _label(lines: Sequence[Line], index: int, margin: float) -> Label | None:
     text = lines[index].text
     found = None if text[0].islower() else _LABEL.match(text)
-    if not found or _NO_NAME.fullmatch(name := found["name"]):
+    if not found:
         return None
+    name = found["name"]
     words, stop = name.split(), (found["stop"] or "").replace("：", ":")
     capitals = in_capitals(words[0 - name[0].isdigit()]) and not words[-1][-1].islower() and len(name) > 1
     if not capitals:
@@ -71,9 +72,9 @@ def _label(lines: Sequence[Line], index: int, margin: float) -> Label | None:
             stop != ":" and (not has_case or len(name) < 2 or _runs_into(lines, index, margin))
         ):
             return None
-    if text[found.end() :].startswith(tuple("“「«")) and not capitals:
-        return Label(name, found.end(), (capitals, _BEFORE_QUOTATION))
-    return Label(name, found.end(), (capitals, stop))
+        if text.startswith(("“", "「", "«"), found.end()):
+            stop = _BEFORE_QUOTATION
+    return None if _NO_NAME.fullmatch(name) else Label(name, found.end(), (capitals, stop))
 
 
 def _runs_into(lines: Sequence[Line], index: int, margin: float) -> bool:

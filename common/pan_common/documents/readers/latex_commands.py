@@ -38,7 +38,7 @@ _COMMANDS: list[tuple[str, Use | Role | Omission, str]] = [
     ("[", Use.ITEM, "item"),
     ("{", Use.OTHER_FILE, "input include subfile"),
     ("*{{", Use.OTHER_FILE, "import subimport"),
-    ("*{", Use.REFERENCE, "ref eqref pageref autoref nameref vref cref Cref"),
+    ("*[[{", Use.REFERENCE, "cite citep citet ref eqref pageref autoref nameref vref cref Cref"),
     ("[", Use.REFERENCE, "footnotemark"),
     ("", Use.NOTHING, "maketitle today"),
     ("[", Use.NOTHING, "printbibliography pagebreak nopagebreak nolinebreak"),
