@@ -7,7 +7,6 @@ regressions that were fitted without it.
 import argparse
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +15,7 @@ from scipy.special import expit
 from benchmarks.intervals import print_row
 from pan_common.embedding.folds import embedding_of
 from pan_common.embedding.reference import FEWEST_IN_USE
-from pan_common.embedding.training import Counted
+from pan_common.embedding.training import Languages
 from pan_common.scoring.fitting import fit_regression, fit_scorer, selected
 from pan_common.scoring.regressions import BY_KIND, COHORT, COSINE, Regression
 from pan_common.scoring.scorer import MODERATE, Scorer
@@ -94,11 +93,11 @@ def trials_of(recipe_name: str, data: Sequence[Path], work: Path) -> Statistics:
     recipe = NETWORKS.read_recipe(recipe_name).recipe
     assert isinstance(recipe, Recipe), "only a contrastive recipe has trials"
     examples = choose_examples(recipe, read_corpus(data))
-    counted = cache(lambda: Counted.of(examples.corpora, recipe.embedding))
+    languages = Languages(examples.corpora, recipe.embedding, recipe.seed)
     work.mkdir(parents=True, exist_ok=True)
     return all_trials(
         examples,
-        lambda fold: embedding_of(counted(), fold, recipe.embedding, recipe.seed, work),
+        lambda fold: embedding_of(languages, fold, work),
         recipe,
         work,
     )

@@ -1,6 +1,7 @@
 """Rebuild one model of models/catalogue.toml from a folder of corpora, and write its card."""
 
 import argparse
+import json
 import shutil
 import sys
 import textwrap
@@ -11,8 +12,10 @@ from importlib import import_module
 from pathlib import Path
 
 import msgspec
+from filelock import FileLock
 
 from pan_common.artifacts.card import fact_list, facts_on, provenance_section
+from pan_common.artifacts.language_files import EMBEDDING, shared_name
 from pan_common.artifacts.model_folder import (
     CARD,
     CONFIG,
@@ -23,6 +26,7 @@ from pan_common.artifacts.model_folder import (
 )
 from pan_common.artifacts.provenance import data_record
 from pan_common.io.errors import PanError, UsageError
+from pan_common.io.files import file_checksum
 from pan_common.io.inputs import some_of
 from pan_common.training.recipes import read_recipe_file
 from tools.images import ROOT
@@ -93,6 +97,9 @@ def build(catalogue: Catalogue, name: str, root: Path, output: Path | None) -> i
                 return int(status)
         _install(package, trained, target)
         print(f"{target} is built.")
+    if target.parent.parent == ROOT / "models":
+        with FileLock(work.parents[2] / ".lock"):  # another target may be doing the same
+            share_languages(ROOT / "models")
     draft = target / f".{CARD}"  # the card is the only copy of training's facts
     draft.write_bytes(_card(catalogue, name, ModelFolder.open(package, target)).encode())
     draft.replace(target / CARD)
@@ -136,6 +143,22 @@ def _install(package: str, trained: Path, target: Path) -> None:
         dirs_exist_ok=True,
     )
     shutil.copyfile(trained / CONFIG, target / CONFIG)
+
+
+def share_languages(models: Path) -> None:
+    """Moves the models' languages to one folder, where equal ones are one file and no unused one stays."""
+    shared, used = models / EMBEDDING, set()
+    shared.mkdir(exist_ok=True)
+    for config in models.glob(f"*/*/{CONFIG}"):
+        for name, checksum in json.loads(config.read_bytes())["sha256"].items():
+            if name.startswith(f"{EMBEDDING}/"):
+                used.add(file := shared / shared_name(name, checksum))
+                if (own := config.parent / name).exists() and file_checksum(own) == checksum:
+                    own.replace(file)
+        with suppress(OSError):
+            (config.parent / EMBEDDING).rmdir()
+    for file in set(shared.glob("*.safetensors")) - used:
+        file.unlink()
 
 
 def _card(catalogue: Catalogue, name: str, folder: ModelFolder) -> str:

@@ -1,4 +1,4 @@
-"""A trained model on disk: config.json, weights.safetensors, recipe.toml, a card, perhaps its own encoder."""
+"""A trained model on disk: its config, weights, recipe and card, and any embedding or encoder of its own."""
 
 import errno
 import hashlib
@@ -9,19 +9,23 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
+from pan_common.artifacts.language_files import EMBEDDING, LazyWeights, by_file, located
 from pan_common.artifacts.shipped import shipped_models, shipped_or_path
 from pan_common.io.errors import PanError, UsageError
 from pan_common.io.files import drafting_output, file_checksum, making_folder
 from pan_common.io.own_output import Form, exactly
 from pan_common.io.replacing import check_replaceable
 
-FORMAT_VERSION = 3  # 2 adds UPDATES and 3 SCORING; a folder is written in the lowest format that holds it
+# 2 adds UPDATES, and 3 SCORING and EMBEDDING. A folder is written in the lowest format that holds it.
+FORMAT_VERSION = 3
 CONFIG = "config.json"
 WEIGHTS = "weights.safetensors"
 RECIPE = "recipe.toml"
@@ -38,7 +42,7 @@ class ModelFolder:
     recipe: dict[str, Any]
     """As it was written. The network's recipe class gives it meaning."""
 
-    weights: dict[str, np.ndarray]
+    weights: Mapping[str, np.ndarray]
     checksums: dict[str, str]
     updates: dict[str, np.ndarray]
     """What fine-tuning changed in part of the encoder."""
@@ -61,7 +65,12 @@ class ModelFolder:
             recipe, checksums = config["recipe"], config["sha256"]
             if checksums.get("recipe") != _digest(recipe):
                 raise ValueError(f"the recipe in {CONFIG} has changed since it was saved")
-            weights = _load_checked(path, WEIGHTS, checksums)
+            languages = {
+                located(path, name, checksum): partial(_load_checked, path.absolute(), name, checksums)
+                for name, checksum in checksums.items()
+                if name.startswith(f"{EMBEDDING}/")
+            }
+            weights = LazyWeights(_load_checked(path, WEIGHTS, checksums), languages)
             updates = _load_checked(path, _UPDATES_PATH, checksums) if _UPDATES_PATH in checksums else {}
             provenance = dict(config.get("provenance", {}))
         return cls(path.absolute(), recipe, weights, checksums, updates, provenance)
@@ -100,7 +109,9 @@ def save_model(
     provenance: Mapping[str, Any] | None = None,
 ) -> None:
     """All of it or nothing. `texts` are the recipe's file and the card."""
+    weight_files = by_file(weights, WEIGHTS)
     with making_folder(path / ENCODER if encoder_files else path), ExitStack() as stack:
+        stack.enter_context(making_folder(path / EMBEDDING if len(weight_files) > 1 else path))
 
         def draft(name: str, form: Form | None = None) -> Path:
             try:
@@ -109,8 +120,9 @@ def save_model(
                 raise PanError(f"{error} Then run the same command again.") from error
 
         config = draft(CONFIG)  # the first draft is renamed last, and makes the folder a model
-        checked = {WEIGHTS: draft(WEIGHTS)}
-        checked[WEIGHTS].write_bytes(save({name: np.array(a, order="C") for name, a in weights.items()}))
+        checked = {name: draft(name) for name in weight_files}
+        for name, arrays in weight_files.items():
+            checked[name].write_bytes(save({key: np.array(a, order="C") for key, a in arrays.items()}))
         for file in encoder_files:
             name = f"{ENCODER}/{file.name}"
             checked[name] = shutil.copyfile(file, draft(name))
@@ -118,7 +130,7 @@ def save_model(
             draft(name, exactly(text)).write_bytes(text.encode(errors="replace"))
         checksums = {"recipe": _digest(recipe)} | {name: file_checksum(f) for name, f in checked.items()}
         has_scorer = any(name.startswith(SCORING) for name in weights)
-        version = 3 if has_scorer else 2 if _UPDATES_PATH in checked else 1
+        version = 3 if has_scorer or len(weight_files) > 1 else 2 if _UPDATES_PATH in checked else 1
         content = {"format_version": version, "system": package, "recipe": recipe, "sha256": checksums}
         if provenance:
             content["provenance"] = provenance
@@ -139,10 +151,10 @@ def check_model_folder(path: Path, recipe: str = "") -> None:
     for name in (CONFIG, WEIGHTS, CARD):
         check_replaceable(path / name, None)
     check_replaceable(path / RECIPE, exactly(recipe))
-    if os.path.lexists(encoder := path / ENCODER):
-        if not encoder.is_dir():
-            raise UsageError(f"cannot write a model to {path}: {encoder} is in the way, and is not a folder")
-        for file in sorted(encoder.iterdir()):
+    for folder in filter(os.path.lexists, (path / ENCODER, path / EMBEDDING)):
+        if not folder.is_dir():
+            raise UsageError(f"cannot write a model to {path}: {folder} is in the way, and is not a folder")
+        for file in sorted(folder.iterdir()):
             if not file.name.startswith("."):  # as a killed run's drafts do
                 check_replaceable(file, None)
 
@@ -166,13 +178,14 @@ def _digest(value: Any) -> str:
 
 
 def _load_checked(path: Path, name: str, checksums: Mapping[str, str]) -> dict[str, np.ndarray]:
-    _check_files(path, {name: checksums[name]})
-    return load_file(path / name)
+    with _as_damage(path):
+        _check_files(path, {name: checksums[name]})
+        return load_file(located(path, name, checksums[name]))
 
 
 def _check_files(path: Path, checksums: Mapping[str, str]) -> None:
     for name, checksum in checksums.items():
-        if file_checksum(path / name) != checksum:
+        if file_checksum(located(path, name, checksum)) != checksum:
             raise ValueError(f"{name} has changed since it was saved")
 
 
@@ -180,7 +193,15 @@ def _check_files(path: Path, checksums: Mapping[str, str]) -> None:
 def _as_damage(path: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+    except (
+        OSError,
+        ValueError,
+        KeyError,
+        TypeError,
+        AttributeError,
+        RecursionError,
+        SafetensorError,
+    ) as error:
         cause = f"{CONFIG} lacks {error}" if isinstance(error, KeyError) else error
         raise PanError(f"The model {path} is damaged: {cause}") from error
 

@@ -21,6 +21,8 @@ class Author:
 
     works: Sequence[str]
     counted: Sequence[Passage] = ()
+    person: str = ""
+    """The same in each corpus that has them, where that can be told."""
 
 
 @dataclass(frozen=True)

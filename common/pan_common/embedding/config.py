@@ -13,7 +13,7 @@ Habits = Annotated[int, Meta(ge=100, le=40_000)]  # training's wider vocabulary 
 @dataclass(frozen=True)
 class EmbeddingSettings:
     habits: Habits
-    """Of the principal language, which is the one with the most authors. Each other one has half."""
+    """Of the principal language, which is the one with the most authors."""
 
     whitened_rank: Size
     tuned_rank: Size
@@ -24,6 +24,9 @@ class EmbeddingSettings:
     learning_rate: Amount
     logit_scale: Amount
     """The inverse of InfoNCE's temperature."""
+
+    other_habits: Habits | None = None
+    """The most that another language has; by default half as many. One with little text has fewer."""
 
     shortest_crop: Annotated[int, Meta(ge=100, le=20_000)] = 600
     """Characters."""

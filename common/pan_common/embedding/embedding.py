@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pan_common.artifacts.language_files import EMBEDDING
 from pan_common.embedding.kinds import Kinds
 from pan_common.embedding.space import Space
 from pan_common.embedding.tally import Tally
@@ -15,7 +16,6 @@ from pan_common.embedding.vocabulary import Vocabulary
 
 Weights = Mapping[str, np.ndarray]
 
-_PREFIX = "embedding"
 _IN_EIGHT_BITS = {"nuisance_axes", "tuned_down", "tuned_up", "axes", "author_axes"}
 _ROW_SCALES = "_row_scales"
 
@@ -29,7 +29,12 @@ class LanguageEmbedding:
 
     @cached_property
     def space(self) -> Space:
-        return self._unpack(Space, vocabulary=self._unpack(Vocabulary))
+        given = {"vocabulary": self._unpack(Vocabulary)}
+        if f"{self.prefix}/space/tuned_gain" not in self.weights:
+            given |= _untuned(
+                *(self._array(f"{self.prefix}/space/{n}") for n in ("nuisance_axes", "shrinkage"))
+            )
+        return self._unpack(Space, **given)
 
     @cached_property
     def kinds(self) -> Kinds:
@@ -53,15 +58,17 @@ class LanguageEmbedding:
 
 
 def languages_of(weights: Weights) -> dict[str, LanguageEmbedding]:
-    codes = sorted({name.split("/")[1] for name in weights if name.startswith(f"{_PREFIX}/")})
-    return {code: LanguageEmbedding(weights, f"{_PREFIX}/{code}") for code in codes}
+    codes = sorted({name.split("/")[1] for name in weights if name.startswith(f"{EMBEDDING}/")})
+    return {code: LanguageEmbedding(weights, f"{EMBEDDING}/{code}") for code in codes}
 
 
 def packed(language: str, space: Space, kinds: Kinds) -> dict[str, np.ndarray]:
     weights: dict[str, np.ndarray] = {}
+    implied = _untuned(space.nuisance_axes, space.shrinkage)
+    is_untuned = all(np.array_equal(getattr(space, name), array) for name, array in implied.items())
     for holder in (space.vocabulary, space, kinds):
-        for field in fields(holder):
-            name = f"{_PREFIX}/{language}/{type(holder).__name__.lower()}/{field.name}"
+        for field in (field for field in fields(holder) if not (is_untuned and field.name in implied)):
+            name = f"{EMBEDDING}/{language}/{type(holder).__name__.lower()}/{field.name}"
             array = getattr(holder, field.name)
             if field.name in _IN_EIGHT_BITS:
                 scales = (np.abs(array).max(-1, keepdims=True) / 127 + 1e-12).astype(np.float32)
@@ -69,3 +76,9 @@ def packed(language: str, space: Space, kinds: Kinds) -> dict[str, np.ndarray]:
             elif isinstance(array, np.ndarray):
                 weights[name] = array.astype(np.float16) if array.dtype.kind == "f" else array
     return weights
+
+
+def _untuned(axes: np.ndarray, shrinkage: np.ndarray) -> dict[str, np.ndarray]:
+    """The tuned part before any training, which need not be stored."""
+    gain = np.ones(axes.shape[1], np.float32)
+    return {"tuned_down": axes, "tuned_up": axes * shrinkage[:, None], "tuned_gain": gain}

@@ -1,5 +1,6 @@
 """Embeddings that each lack some corpora and some authors, for trials on what they lack."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,9 +9,9 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from pan_common.embedding.authors import Author, Corpus
-from pan_common.embedding.config import EmbeddingSettings
-from pan_common.embedding.training import Counted, train_embedding
+from pan_common.embedding.training import Languages
 from pan_common.io.files import drafting
+from pan_common.io.progress import progress
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,10 @@ class Fold:
         return list(corpus.authors) if corpus.number in self.left_out else self._split(corpus)[0]
 
     def learnt(self, corpora: Sequence[Corpus]) -> list[Corpus]:
-        return [replace(c, authors=self._split(c)[1]) for c in corpora if c.number not in self.left_out]
+        """Whoever is new in one corpus is kept out of the others too."""
+        new = {author.person for corpus in corpora for author in self.new_authors(corpus)} - {""}
+        kept = ((c, self._split(c)[1]) for c in corpora if c.number not in self.left_out)
+        return [replace(c, authors=[a for a in own if a.person not in new] or own) for c, own in kept]
 
     def _split(self, corpus: Corpus) -> tuple[list[Author], list[Author]]:
         """Authors of several works are dealt out evenly, and so are the rest."""
@@ -37,22 +41,23 @@ class Fold:
 
 
 def plan_folds(corpora: Sequence[Corpus], count: int) -> list[Fold]:
-    """Each corpus is left out once, unless it is the only one."""
+    """Each corpus is left out once, unless it is the only one in its language."""
     order = sorted(corpora, key=lambda corpus: (corpus.language, -len(corpus.authors)))
-    dealt = [corpus.number for corpus in order] if len(corpora) > 1 else []
+    sizes = Counter(corpus.language for corpus in corpora)
+    dealt = [corpus.number for corpus in order if sizes[corpus.language] > 1]
     return [Fold(number, count, frozenset(dealt[number::count])) for number in range(count)]
 
 
-def embedding_of(
-    counted: Counted, fold: Fold | None, settings: EmbeddingSettings, seed: int, work: Path
-) -> dict[str, np.ndarray]:
-    """Of all the data if `fold` is None. It is trained once, and then read from `work`."""
-    name = "embedding" if fold is None else f"fold-{fold.number + 1}"
-    file, checkpoint = work / f"{name}.weights", work / f"{name}.safetensors"
-    if not file.exists():
-        data = counted if fold is None else replace(counted, corpora=fold.learnt(counted.corpora))
-        weights = train_embedding(data, settings, seed, checkpoint)
-        with drafting(file) as draft:
-            save_file({key: np.ascontiguousarray(array) for key, array in weights.items()}, draft)
-        checkpoint.unlink(missing_ok=True)
-    return load_file(file)
+def embedding_of(languages: Languages, fold: Fold | None, work: Path) -> dict[str, np.ndarray]:
+    """Of all the data if `fold` is None. Each language is trained once, and then read from `work`."""
+    name, weights = "embedding" if fold is None else f"fold-{fold.number + 1}", {}
+    for code in progress(languages.codes, len(languages.codes), name, "languages"):
+        file, checkpoint = work / f"{name}-{code}.weights", work / f"{name}-{code}.safetensors"
+        if not file.exists():
+            corpora = fold.learnt(languages.corpora(code)) if fold else languages.corpora(code)
+            trained = languages.train(code, corpora, checkpoint)
+            with drafting(file) as draft:
+                save_file({key: np.ascontiguousarray(array) for key, array in trained.items()}, draft)
+            checkpoint.unlink(missing_ok=True)
+        weights |= load_file(file)
+    return weights

@@ -19,12 +19,14 @@ from pan_common.embedding.rates import (
 from pan_common.embedding.space import PARTS, Space
 
 _PASSAGES, _LONG_PASSAGES = 480, 250  # of each kind
-_COLUMNS, _AXES, _AXES_PER_KIND = 6000, 60, 8
+_AXES, _AXES_PER_KIND = 60, 8
 _GROUPS = 4  # of authors
 
 
-def fit_kinds(space: Space, corpora: Sequence[Corpus], sampler: Sampler, author_axes: int) -> Kinds:
-    columns = np.argsort(-space.length_means[-1], kind="stable")[:_COLUMNS].astype(np.int32)
+def fit_kinds(
+    space: Space, corpora: Sequence[Corpus], sampler: Sampler, habits: int, author_axes: int
+) -> Kinds:
+    columns = np.argsort(-space.length_means[-1], kind="stable")[:habits].astype(np.int32)
     numbers = [sampler.random.integers(len(corpus.authors), size=_PASSAGES) for corpus in corpora]
     samples = []
     for corpus, own in zip(corpora, numbers, strict=True):

@@ -13,46 +13,31 @@ _MEAN_COSINE_PENALTY = 10
 
 
 class TunedPart(keras.layers.Layer):
-    """Every language learns one rule from a habit's description to its gain. The principal language, number
-    0, has authors enough to learn its nuisance axes and a gain for each habit too; the others' inputs come
-    with their nuisance removed."""
+    """Learns its nuisance axes, a gain for each habit, and a rule from a habit's description to its gain."""
 
-    def __init__(self, down: np.ndarray, up: np.ndarray, descriptions: np.ndarray) -> None:
+    def __init__(self, down: np.ndarray, up: np.ndarray, gain: np.ndarray, descriptions: np.ndarray) -> None:
         super().__init__(name="tuned")
-        self.descriptions = descriptions  # (languages, habits, terms)
-        _, habits, terms = descriptions.shape
+        self.descriptions = descriptions.astype(np.float32)  # (habits, terms)
         self.down = self.add_weight(down.shape, lambda *_, **__: down)  # (axes, habits)
         self.up = self.add_weight(up.shape, lambda *_, **__: up)  # (axes, habits)
-        self.own_gain = self.add_weight((habits,), "zeros")
+        self.own_gain = self.add_weight(gain.shape, lambda *_, **__: np.log(gain + 1e-9) / _GAIN_PACE)
         start = keras.initializers.RandomNormal(stddev=0.3 / _GAIN_PACE)
-        self.hidden = self.add_weight((terms, _WIDTH), start)
-        self.shared_gain = self.add_weight((_WIDTH,), "zeros")
+        self.hidden = self.add_weight((descriptions.shape[1], _WIDTH), start)
+        self.rule = self.add_weight((_WIDTH,), "zeros")
 
-    def start_gains(self, logarithms: np.ndarray) -> None:
-        """The principal language's."""
-        self.own_gain.assign(logarithms / _GAIN_PACE)
+    def gain(self) -> Any:
+        hidden = ops.tanh(ops.matmul(self.descriptions, self.hidden * _GAIN_PACE))  # (habits, width)
+        return ops.exp((ops.sum(hidden * self.rule, -1) + self.own_gain) * _GAIN_PACE)  # (habits,)
 
-    def gain(self, language: Any) -> Any:
-        described = ops.take(ops.convert_to_tensor(self.descriptions), language, 0)  # (habits, terms)
-        hidden = ops.tanh(ops.matmul(described, self.hidden * _GAIN_PACE))  # (habits, width)
-        shared = ops.sum(hidden * self.shared_gain * _GAIN_PACE, -1)
-        return ops.exp(shared + _is_principal(language) * self.own_gain * _GAIN_PACE)  # (habits,)
-
-    def call(self, saturated: Any, languages: Any) -> Any:
-        language = languages[0]  # a batch has one
-        nuisance = ops.matmul(saturated, ops.transpose(self.down)) * _is_principal(language)  # (texts, axes)
-        vectors = (saturated - ops.matmul(nuisance, self.up)) * self.gain(language)  # (texts, habits)
+    def call(self, saturated: Any) -> Any:
+        nuisance = ops.matmul(saturated, ops.transpose(self.down))  # (texts, axes)
+        vectors = (saturated - ops.matmul(nuisance, self.up)) * self.gain()  # (texts, habits)
         return vectors * ops.rsqrt(ops.sum(vectors * vectors, -1, keepdims=True) + 1e-12)
-
-
-def _is_principal(language: Any) -> Any:
-    return ops.cast(ops.equal(language, 0), "float32")
 
 
 def build_embedding(part: TunedPart) -> keras.Model:
     saturated = keras.Input(part.own_gain.shape, name="saturated")
-    languages = keras.Input((), dtype="int32", name="language")
-    return keras.Model({"saturated": saturated, "language": languages}, part(saturated, languages))
+    return keras.Model({"saturated": saturated}, part(saturated))
 
 
 def info_nce(authors: Any, vectors: Any, count: int, logit_scale: float) -> Any:

@@ -1,7 +1,9 @@
 """Fits a space in closed form: the whitened part for good, and the tuned part as training's start."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
@@ -16,11 +18,12 @@ from pan_common.embedding.rates import (
     length_basis,
 )
 from pan_common.embedding.space import Space
+from pan_common.embedding.subjects import set_subjects
 from pan_common.embedding.vocabulary import Vocabulary
 
 _SATURATION = 2.5  # standard deviations
 _PASSAGES_PER_CORPUS, _MOST_PAIRS_PER_CORPUS, _CHARACTERS_PER_PAIR = 300, 600, 25_000
-_FEW_AUTHORS = 40
+_FEW_AUTHORS, _SUBJECTS = 40, 150
 _REFERENCE_HABITS, _REFERENCE_PASSAGES = 8000, 120
 _EXCERPTS, _EXCERPT_LENGTH = 80, 3000
 
@@ -28,7 +31,7 @@ _EXCERPTS, _EXCERPT_LENGTH = 80, 3000
 def fit_space(
     vocabulary: Vocabulary, corpora: Sequence[Corpus], sampler: Sampler, ranks: tuple[int, int]
 ) -> tuple[Space, np.ndarray]:
-    """Also describes each habit, in terms that mean the same in every language: shape (habits, terms)."""
+    """Also describes each habit, for training's rule: shape (habits, terms)."""
     from sklearn.utils.extmath import randomized_svd  # slow to import, and prediction does without
 
     drawn = [sampler.random.integers(len(c.authors), size=_PASSAGES_PER_CORPUS) for c in corpora]
@@ -47,7 +50,9 @@ def fit_space(
     scale = np.sqrt(kept.clip(0) + doubt * total) / (spread + 0.12 * spread.mean()) ** 2
     scale = (scale / np.sqrt(np.mean(scale**2 * total))).astype(np.float32)
 
-    nuisance = np.concatenate([(pairs[0] - pairs[1]) * np.sqrt(weights / 2)[:, None], 0.3 * offsets]) * scale
+    subjects = [_subjects(c, sampler, means, offset) for c, offset in zip(corpora, offsets, strict=True)]
+    differences = (pairs[0] - pairs[1]) * np.sqrt(weights / 2)[:, None]
+    nuisance = np.concatenate([differences, 0.3 * offsets, *subjects]) * scale
     _, singular, axes = randomized_svd(nuisance, min(max(ranks), *nuisance.shape), n_iter=2, random_state=0)
     floor = max(singular[-1] ** 2 / 4, 1)
     shrinkage = 1 - np.sqrt(floor / (floor + singular**2))
@@ -111,8 +116,9 @@ def _moments(rates: Rates, corpora: int) -> tuple[np.ndarray, np.ndarray]:
 def _same_author_pairs(
     corpora: Sequence[Corpus], sampler: Sampler, means: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Long passages less their corpus's mean, of shape (2, pairs, habits); each pair's weight; the means."""
-    pairs, weights, offsets = [], [], []
+    """Long passages less their corpus's mean, of shape (2, pairs, habits); each pair's weight; the means.
+    Whoever is in two corpora gives a pair across them too."""
+    pairs, weights, offsets, by_person = [], [], [], defaultdict(list)
     for corpus in corpora:
         authors = corpus.with_two_works if len(corpus.with_two_works) >= _FEW_AUTHORS else corpus.authors
         characters = sum(len(work) for author in authors for work in author.works)
@@ -120,9 +126,33 @@ def _same_author_pairs(
         numbers = np.resize(sampler.random.permutation(len(authors)), count).tolist()
         drawn = [sampler.two_passages(authors[n], LONGEST_PASSAGE, LONGEST_PASSAGE) for n in numbers]
         rates = Rates.of([pair[side] for side in (0, 1) for pair in drawn], means.shape[1])
-        centred = rates.roots - length_basis(rates.lengths) @ means
+        centred = _centred(rates, means)
         offsets.append(centred.mean(0))
         pairs.append((centred - offsets[-1]).reshape(2, count, -1))
         weights.append(np.sqrt(rates.lengths.reshape(2, count).prod(0)))
-    weight = np.concatenate(weights)
+        for author in corpus.authors:
+            by_person[author.person].append((author, offsets[-1]))
+    if across := [two for person, own in by_person.items() if person for two in combinations(own, 2)]:
+        authors, own_offsets = zip(*(two[side] for side in (0, 1) for two in across), strict=True)
+        rates = Rates.of([sampler.passage(author, LONGEST_PASSAGE) for author in authors], means.shape[1])
+        pairs.append((_centred(rates, means) - np.array(own_offsets)).reshape(2, len(across), -1))
+        weights.append(np.sqrt(rates.lengths.reshape(2, -1).prod(0)))
+    weight = np.concatenate(
+        [own / np.sqrt(own.sum()) for own in weights]
+    )  # or novels would outweigh the rest
     return np.concatenate(pairs, 1), (weight / weight.sum()).astype(np.float32), np.array(offsets)
+
+
+def _subjects(corpus: Corpus, sampler: Sampler, means: np.ndarray, offset: np.ndarray) -> np.ndarray:
+    """What strangers' works on one set subject have in common: shape (subjects, habits)."""
+    groups = set_subjects(corpus)
+    chosen = sampler.random.permutation(len(groups))[:_SUBJECTS]
+    found = np.zeros((len(chosen), len(offset)), np.float32)
+    for row, number in zip(found, chosen, strict=True):
+        rates = Rates.of([Passage(sampler.columns[uses], size) for uses, size in groups[number]], len(offset))
+        row[:] = (_centred(rates, means).mean(0) - offset) / len(chosen) ** 0.5
+    return found
+
+
+def _centred(rates: Rates, means: np.ndarray) -> np.ndarray:
+    return rates.roots - length_basis(rates.lengths) @ means

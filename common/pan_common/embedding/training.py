@@ -1,9 +1,9 @@
-"""Trains a style embedding: each language's space in closed form, then all of them contrastively."""
+"""Trains a style embedding by language: each in closed form, and the principal one contrastively too."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -20,131 +20,94 @@ from pan_common.embedding.vocabulary import Vocabulary
 from pan_common.runtime.keras_backend import keras, ops
 from pan_common.training.fitting import Batch, fit, warm_cosine
 
-_OTHER_RANKS = 24, 8  # of the whitened and the tuned part, in a language that is not the principal one
+# A language that is not the principal one grows with its data.
+_CHARACTERS_PER_HABIT, _LEAST_OF_THE_HABITS = 120, 0.4
+_AUTHORS_PER_AXIS, _FEWEST_AXES, _MOST_AXES = 8, 8, 24
+_KIND_COLUMNS, _OTHER_KIND_COLUMNS = 6000, 2500
 _OTHER_AUTHOR_AXES = 16
 _LONGEST_CROP = 20_000
 
 
-@dataclass(frozen=True)
-class Counted:
-    vocabularies: Mapping[str, Vocabulary]
-    """By language, the principal one first."""
-
-    corpora: Sequence[Corpus]
-    earlier: Mapping[str, Space] = field(default_factory=dict)
-    """Of the model that training carries on from. Only their tuned part learns."""
-
-    @classmethod
-    def of(
-        cls, corpora: Sequence[Corpus], settings: EmbeddingSettings, start: Weights | None = None
-    ) -> "Counted":
-        authors = Counter(corpus.language for corpus in corpora for _ in corpus.authors)
-        earlier = {code: own.space for code, own in languages_of(start or {}).items() if code in authors}
-        vocabularies, counted = {}, []
-        for place, (language, _) in enumerate(authors.most_common()):
-            own = [corpus for corpus in corpora if corpus.language == language]
-            if language in earlier:
-                vocabularies[language] = earlier[language].vocabulary
-                own = counted_with(vocabularies[language], own)
-            else:
-                vocabularies[language], own = count_habits(own, _habits(settings, place))
-            counted += own
-        return cls(vocabularies, sorted(counted, key=lambda corpus: corpus.number), earlier)
-
-
-def train_embedding(
-    counted: Counted, settings: EmbeddingSettings, seed: int, checkpoint: Path
-) -> dict[str, np.ndarray]:
-    """Gives the weights that `embedding.languages_of` reads."""
-    by_language = {code: [c for c in counted.corpora if c.language == code] for code in counted.vocabularies}
-    by_language = {code: corpora for code, corpora in by_language.items() if corpora}
-    samplers, spaces, descriptions = {}, {}, []
-    for place, (code, corpora) in enumerate(by_language.items()):
-        holders = np.sum([corpus.holders for corpus in corpora], 0)
-        wide = counted.vocabularies[code]
-        vocabulary = wide if code in counted.earlier else wide.narrowed(holders, _habits(settings, place))
-        samplers[code] = Sampler(np.random.default_rng([seed, place]), vocabulary.columns_of(wide))
-        ranks = _OTHER_RANKS if place else (settings.whitened_rank, settings.tuned_rank)
-        fitted, described = fit_space(vocabulary, corpora, samplers[code], ranks)
-        spaces[code] = counted.earlier.get(code, fitted)
-        descriptions.append(described)
-
-    width = max(map(len, descriptions))
-    principal = next(iter(spaces.values()))
-    keras.utils.set_random_seed(seed)
-    part = TunedPart(
-        _widened(principal.tuned_down, width),
-        _widened(principal.tuned_up, width),
-        np.stack([_widened(own.T, width).T for own in descriptions], dtype=np.float32),
-    )
-    part.start_gains(np.pad(np.log(principal.tuned_gain + 1e-9), (0, width - len(principal.vocabulary))))
-    model = build_embedding(part)
-    loss = partial(info_nce, count=settings.authors_per_step, logit_scale=settings.logit_scale)
-    optimizer = keras.optimizers.Adam(warm_cosine(settings.learning_rate, settings.steps))
-    model.compile(optimizer, lambda authors, vectors: loss(authors, vectors), jit_compile=True)
-    batches = _Batches(counted.corpora, spaces, samplers, settings, width, seed)
-    fit(model, batches.at, settings.steps, checkpoint)
-
-    weights: dict[str, np.ndarray] = {}
-    for place, (code, space) in enumerate(spaces.items()):
-        space = tuned_space(space, part, place)
-        axes = _OTHER_AUTHOR_AXES if place and settings.author_axes else settings.author_axes
-        weights |= packed(code, space, fit_kinds(space, by_language[code], samplers[code], axes))
-    return weights
-
-
-def tuned_space(space: Space, part: TunedPart, language: int) -> Space:
-    habits = len(space.vocabulary)
-    gain = ops.convert_to_numpy(part.gain(language))[:habits] * (space.tuned_gain if language else 1)
-    space = replace(space, tuned_gain=gain / gain.max())
-    if language:
-        return space
-    return replace(space, tuned_down=part.down.numpy()[:, :habits], tuned_up=part.up.numpy()[:, :habits])
-
-
-class _Batches:
-    """Two passages by each of some authors of one corpus, so that only style can tell the strangers apart."""
+class Languages:
+    """What an embedding learns from. A language's habits are counted when it is first trained."""
 
     def __init__(
-        self,
-        corpora: Sequence[Corpus],
-        spaces: Mapping[str, Space],
-        samplers: Mapping[str, Sampler],
-        settings: EmbeddingSettings,
-        width: int,
-        seed: int,
+        self, corpora: Sequence[Corpus], settings: EmbeddingSettings, seed: int, start: Weights | None = None
     ) -> None:
-        self._corpora = [(c.language, c.with_two_works or c.authors) for c in corpora]
-        self._spaces, self._samplers = spaces, samplers
-        self._authors, self._shortest = settings.authors_per_step, settings.shortest_crop
-        self._width, self._seed = width, seed
-        self._chances = np.sqrt([len(own) for _, own in self._corpora])
+        """`start` is the model that training carries on from. Only the principal tuned part learns."""
+        authors = Counter(corpus.language for corpus in corpora for _ in corpus.authors)
+        self.codes = [code for code, _ in authors.most_common()]
+        self._corpora = {code: [own for own in corpora if own.language == code] for code in self.codes}
+        self._settings, self._seed, self._earlier = settings, seed, languages_of(start or {})
+        self._counted = cache(self._count)
 
-    def at(self, step: int) -> Batch:
-        random = np.random.default_rng([self._seed, step, 1])
-        code, authors = self._corpora[
-            random.choice(len(self._chances), p=self._chances / self._chances.sum())
-        ]
-        space, sampler = self._spaces[code], replace(self._samplers[code], random=random)
-        chosen = sampler.neighbours(authors, self._authors, 2 * self._authors)
-        numbers = np.resize(np.arange(len(chosen), dtype=np.int32), self._authors)
-        lengths = sampler.length(self._shortest, _LONGEST_CROP) * random.uniform(0.6, 1.4, (self._authors, 2))
-        pairs = [
-            sampler.two_passages(chosen[n], *own) for n, own in zip(numbers, lengths.astype(int), strict=True)
-        ]
-        rates = Rates.of([pair[side] for side in (0, 1) for pair in pairs], len(space.vocabulary))
-        saturated, language = space.saturate(space.standardise(rates)), list(self._spaces).index(code)
-        inputs = {
-            "saturated": _widened(space.tune(saturated) if language else saturated, self._width),
-            "language": np.full(2 * self._authors, language, np.int32),
-        }
-        return inputs, np.tile(numbers, 2)
+    def corpora(self, code: str) -> list[Corpus]:
+        return self._counted(code)[1]
+
+    def train(self, code: str, corpora: Sequence[Corpus], checkpoint: Path) -> dict[str, np.ndarray]:
+        """On some of its `corpora`. Gives the weights that `embedding.languages_of` reads. Those of any but
+        the principal language depend on nothing in the others, so that models can share them."""
+        settings, earlier, wide = self._settings, self._earlier.get(code), self._counted(code)[0]
+        holders = np.sum([corpus.holders for corpus in corpora], 0)
+        vocabulary = wide if earlier else wide.narrowed(holders, self._habits(code))
+        sampler = Sampler(np.random.default_rng([self._seed, *code.encode()]), vocabulary.columns_of(wide))
+        if code != self.codes[0]:
+            authors = sum(len(corpus.authors) for corpus in corpora)
+            rank = min(max(authors // _AUTHORS_PER_AXIS, _FEWEST_AXES), _MOST_AXES)
+            space = earlier.space if earlier else fit_space(vocabulary, corpora, sampler, (rank, rank))[0]
+            axes = _OTHER_AUTHOR_AXES if settings.author_axes else 0
+            return packed(code, space, fit_kinds(space, corpora, sampler, _OTHER_KIND_COLUMNS, axes))
+        ranks = settings.whitened_rank, settings.tuned_rank
+        space, descriptions = fit_space(vocabulary, corpora, sampler, ranks)
+        space = earlier.space if earlier else space
+        keras.utils.set_random_seed(self._seed)
+        part = TunedPart(space.tuned_down, space.tuned_up, space.tuned_gain, descriptions)
+        model = build_embedding(part)
+        loss = partial(info_nce, count=settings.authors_per_step, logit_scale=settings.logit_scale)
+        optimizer = keras.optimizers.Adam(warm_cosine(settings.learning_rate, settings.steps))
+        model.compile(optimizer, lambda authors, vectors: loss(authors, vectors), jit_compile=True)
+        fit(model, partial(_batch, corpora, space, sampler, settings, self._seed), settings.steps, checkpoint)
+        space = tuned_space(space, part)
+        return packed(code, space, fit_kinds(space, corpora, sampler, _KIND_COLUMNS, settings.author_axes))
+
+    def _count(self, code: str) -> tuple[Vocabulary, list[Corpus]]:
+        if earlier := self._earlier.get(code):
+            return earlier.space.vocabulary, counted_with(earlier.space.vocabulary, self._corpora[code])
+        return count_habits(self._corpora[code], self._habits(code))
+
+    def _habits(self, code: str) -> int:
+        if code == self.codes[0]:
+            return self._settings.habits
+        most = self._settings.other_habits or self._settings.habits // 2
+        authors = (author for corpus in self._corpora[code] for author in corpus.authors)
+        characters = sum(len(work) for author in authors for work in author.works)
+        return min(max(characters // _CHARACTERS_PER_HABIT, round(_LEAST_OF_THE_HABITS * most)), most)
 
 
-def _habits(settings: EmbeddingSettings, language: int) -> int:
-    return settings.habits // 2 if language else settings.habits
+def tuned_space(space: Space, part: TunedPart) -> Space:
+    gain = ops.convert_to_numpy(part.gain())
+    return replace(
+        space, tuned_gain=gain / gain.max(), tuned_down=part.down.numpy(), tuned_up=part.up.numpy()
+    )
 
 
-def _widened(array: np.ndarray, width: int) -> np.ndarray:
-    missing = width - array.shape[1]
-    return np.pad(array, [(0, 0), (0, missing)]) if missing else array
+def _batch(
+    corpora: Sequence[Corpus],
+    space: Space,
+    sampler: Sampler,
+    settings: EmbeddingSettings,
+    seed: int,
+    step: int,
+) -> Batch:
+    """Two passages by each of some authors of one corpus, so that only style can tell the strangers apart."""
+    random, count = np.random.default_rng([seed, step, 1]), settings.authors_per_step
+    sampler, pools = replace(sampler, random=random), [own.with_two_works or own.authors for own in corpora]
+    chances = np.sqrt(list(map(len, pools)))
+    chosen = sampler.neighbours(pools[random.choice(len(pools), p=chances / chances.sum())], count, 2 * count)
+    numbers = np.resize(np.arange(len(chosen), dtype=np.int32), count)
+    lengths = sampler.length(settings.shortest_crop, _LONGEST_CROP) * random.uniform(0.6, 1.4, (count, 2))
+    pairs = [
+        sampler.two_passages(chosen[n], *own) for n, own in zip(numbers, lengths.astype(int), strict=True)
+    ]
+    rates = Rates.of([pair[side] for side in (0, 1) for pair in pairs], len(space.vocabulary))
+    return {"saturated": space.saturate(space.standardise(rates))}, np.tile(numbers, 2)

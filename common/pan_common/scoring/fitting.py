@@ -1,6 +1,7 @@
 """Fits a scorer to trials."""
 
 import numpy as np
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
@@ -52,9 +53,15 @@ def fit_regression(
     scores, conditions = regression.factors(pairs)
     scaler = StandardScaler()
     terms = scaler.fit_transform(_products(scores, conditions)[:, 1:])
-    by_kind = _products(np.eye(kinds)[pairs["kind"]], scores[:, : regression.scores_by_kind]) * _KIND_SCALE
+    if width := regression.scores_by_kind:  # a pair has one kind among many
+        columns = pairs["kind"][:, None] * width + np.arange(width)
+        rows = np.arange(len(scores) + 1) * width
+        by_kind = scores[:, :width].ravel() * _KIND_SCALE, columns.ravel(), rows
+        design = sparse.hstack(
+            [sparse.csr_array(terms), sparse.csr_array(by_kind, (len(scores), kinds * width))]
+        )
     fitted = LogisticRegression(solver="newton-cholesky").fit(
-        np.hstack([terms, by_kind]), labels, even_weights(pairs, labels)
+        design if width else terms, labels, even_weights(pairs, labels)
     )
     slopes, corrections = np.split(fitted.coef_[0], [terms.shape[1]])
     slopes = slopes / scaler.scale_

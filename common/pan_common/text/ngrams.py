@@ -5,7 +5,14 @@ import zlib
 
 import numpy as np
 
-TOKEN = re.compile(r"\w+(?:'\w+)?|[^\w\s]")
+_INDIC = "\u0900-\u0963\u0966-\u0dff"  # with their vowel signs, which are no letters to `re`
+_HIRAGANA, _KATAKANA, _HAN = "\u3041-\u309f", "\u30a1-\u30ff", "\u3400-\u9fff\U00020000-\U0003ffff"
+
+TOKEN = re.compile(
+    rf"[^\W{_INDIC}{_HIRAGANA}{_KATAKANA}{_HAN}]+(?:'\w+)?|[{_INDIC}]+|[{_HIRAGANA}]+|[{_KATAKANA}]+|\S"
+)
+"""A word or a mark. Where there are no spaces, a run of one kana or a Han character stands for a word."""
+
 _ASCII_TOKEN = re.compile(r"\w+(?:'\w+)?|[^\w\s\x1c-\x1f]", re.ASCII)  # the same on ASCII, and quicker
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)

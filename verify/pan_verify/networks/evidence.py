@@ -8,6 +8,9 @@ from pan_common.scoring.scorer import Basis
 LANGUAGES = "languages"
 """Among the weights, those that a model was trained on. A model without it knows English."""
 
+WRITERS = "writers"
+"""How many it learnt each of those from, if it says."""
+
 MOST_IN_USE = 60
 """Of a reference's texts. More would add time and little else."""
 

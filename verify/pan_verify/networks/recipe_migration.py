@@ -37,10 +37,9 @@ def _as_contrastive(profile: Tables) -> Tables:
         "habits": min(max(habits, 100), 40_000) if type(habits) is int else habits,
         "whitened_rank": stylometry.get("wccn_rank", stylometry.get("topic_axes")),
     }
-    return _without(fast, "kinds") | {
+    return _without(fast, "kinds", "languages") | {
         "seed": profile.get("seed"),
-        "embedding": fast["embedding"] | embedding,
-        "trials": _without(fast["trials"], "unseen"),
+        "embedding": _without(fast["embedding"], "other_habits") | embedding,
     }
 
 
@@ -49,5 +48,5 @@ def _table(tables: Tables, name: str) -> Tables:
     return tables[name] if isinstance(tables.get(name), Mapping) else {}
 
 
-def _without(table: Tables, key: str) -> dict[str, Any]:
-    return {name: value for name, value in table.items() if name != key}
+def _without(table: Tables, *keys: str) -> dict[str, Any]:
+    return {name: value for name, value in table.items() if name not in keys}

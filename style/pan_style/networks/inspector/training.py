@@ -11,7 +11,7 @@ from pan_common.artifacts.weights import arrays_of
 from pan_common.embedding.embedding import Weights, languages_of
 from pan_common.embedding.folds import Fold, embedding_of, plan_folds
 from pan_common.embedding.rates import LONGEST_PASSAGE
-from pan_common.embedding.training import Counted
+from pan_common.embedding.training import Languages
 from pan_common.io.errors import UsageError
 from pan_common.io.progress import progress
 from pan_common.runtime.keras_backend import keras
@@ -42,11 +42,8 @@ _WRITING = {
 
 
 def train(run: TrainingRun[InspectorRecipe], examples: Examples) -> Trained:
-    counted = Counted.of(examples.corpora, run.recipe.embedding, run.start)
-    embedded = partial(
-        embedding_of, counted, settings=run.recipe.embedding, seed=run.recipe.seed, work=run.work
-    )
-    return with_heads(embedded, examples, run.recipe, run.work)
+    languages = Languages(examples.corpora, run.recipe.embedding, run.recipe.seed, run.start)
+    return with_heads(partial(embedding_of, languages, work=run.work), examples, run.recipe, run.work)
 
 
 def with_heads(

@@ -45,6 +45,9 @@ class ContrastiveRecipe(Recipe):
     kinds: dict[str, str] = field(default_factory=dict)
     """What reports call each corpus, by the name of its file or folder."""
 
+    languages: dict[str, str] = field(default_factory=dict)
+    """For a corpus whose language is told as another, the ISO 639 code that it serves too."""
+
 
 def estimate_cost(recipe: ContrastiveRecipe, training_problems: int, answered_problems: int) -> Cost:
     authors = min(training_problems, recipe.data.most_authors)

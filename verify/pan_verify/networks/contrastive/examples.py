@@ -1,6 +1,7 @@
 """The authors that `best` and `fast` learn from, as one corpus for each source and language."""
 
 import logging
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -39,7 +40,9 @@ def choose_examples(recipe: ContrastiveRecipe, corpus: Corpus) -> Examples:
         source = own[0].corpus
         if taken[source] < recipe.data.most_authors and (author := _author(own, recipe, seen)):
             taken[source] += 1
-            found[source, language_of(" ".join(author.works))].append(author)
+            told = language_of(" ".join(author.works))
+            for language in {told, recipe.languages.get(corpus.names[source], told)}:
+                found[source, language].append(author)
 
     examples = Examples([], [], [])
     is_unseen = [name in recipe.trials.unseen for name in corpus.names]
@@ -80,4 +83,11 @@ def _author(texts: Sequence[Text], recipe: ContrastiveRecipe, seen: set[int]) ->
     if characters < 2 * SHORTEST_PASSAGE:
         return None
     venue = Counter(text.venue for text in texts).most_common(1)[0][0]
-    return embedding.Author(texts[0].author, venue, [" ".join(parts) for parts in works.values()])
+    joined = [" ".join(parts) for parts in works.values()]
+    return embedding.Author(texts[0].author, venue, joined, person=_person(texts[0].author))
+
+
+def _person(author: str) -> str:
+    """A full name, in any order. A number or a single word may be anybody's in another corpus."""
+    _, *words = re.findall(r"\w+", author.casefold())  # after the number of the corpus
+    return " ".join(sorted(words)) if len(words) > 1 and all(map(str.isalpha, words)) else ""

@@ -1,5 +1,6 @@
 """Trains `best` and `fast`: the embedding on everything, and the scorer on what some embedding lacks."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -13,7 +14,7 @@ from pan_common.embedding.authors import Corpus
 from pan_common.embedding.embedding import languages_of
 from pan_common.embedding.folds import Fold, embedding_of, plan_folds
 from pan_common.embedding.reference import FEWEST_IN_USE
-from pan_common.embedding.training import Counted
+from pan_common.embedding.training import Languages
 from pan_common.io.progress import progress
 from pan_common.scoring.fitting import by_basis, fit_scorer
 from pan_common.scoring.scorer import Basis, Scorer
@@ -24,7 +25,7 @@ from pan_common.training.run import Trained, TrainingRun
 from pan_verify.networks.calibration import HELD_OUT, KINDS, OTHER_KIND
 from pan_verify.networks.contrastive.config import ContrastiveRecipe
 from pan_verify.networks.contrastive.examples import Examples
-from pan_verify.networks.evidence import LANGUAGES
+from pan_verify.networks.evidence import LANGUAGES, WRITERS
 
 _MOST_STORED = 40_000  # held-out pairs of each basis
 
@@ -33,16 +34,18 @@ Embeddings = Callable[[Fold | None], dict[str, np.ndarray]]
 
 def train(run: TrainingRun[ContrastiveRecipe], examples: Examples) -> Trained:
     recipe = run.recipe
-    counted = Counted.of(examples.corpora, recipe.embedding, run.start)
-    embeddings = partial(embedding_of, counted, settings=recipe.embedding, seed=recipe.seed, work=run.work)
+    data = Languages(examples.corpora, recipe.embedding, recipe.seed, run.start)
+    embeddings = partial(embedding_of, data, work=run.work)
     pairs = all_trials(examples, embeddings, recipe, run.work)
     embedding, scorer = embeddings(None), fit_scorer(pairs)
     languages = list(languages_of(embedding))
     names = {KINDS: array_of_names(examples.names), LANGUAGES: array_of_names(languages)}
+    writers = Counter(corpus.language for corpus in examples.corpora for _ in corpus.authors)
+    names[WRITERS] = np.array([writers[code] for code in languages], np.int32)
     facts = {
-        "Kinds of text": ", ".join(examples.names[: len(examples.corpora)]),
+        "Kinds of text": ", ".join(dict.fromkeys(examples.names[: len(examples.corpora)])),
         "Languages": ", ".join(languages),
-        "Authors": sum(len(corpus.authors) for corpus in examples.corpora),
+        "Authors": writers.total(),
         "One-author pairs in the trials": pairs["same"].sum(),
     }
     held_out = {HELD_OUT: _held_out(scorer, pairs, recipe.seed)}
