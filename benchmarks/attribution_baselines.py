@@ -7,23 +7,40 @@ from pathlib import Path
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 
-_WORDS = 300
+_WORDS, _COSINE_WORDS = 300, 500
 _PIECE = 3000  # characters
 
 
 def delta(known: Mapping[str, Sequence[str]], questioned: Sequence[str]) -> list[str]:
     """Burrows's Delta on the commonest words."""
+    return _nearest(known, questioned, CountVectorizer(token_pattern=r"\w+"), _WORDS, "cityblock")
+
+
+def cosine_delta(known: Mapping[str, Sequence[str]], questioned: Sequence[str]) -> list[str]:
+    """Smith and Aldridge's, on our words, so that scripts without spaces have some."""
+    from pan_common.text.ngrams import tokens_of
+
+    counter = CountVectorizer(analyzer=lambda text: [w for w in tokens_of(text.lower()) if w[0].isalpha()])
+    return _nearest(known, questioned, counter, _COSINE_WORDS, "cosine")
+
+
+def _nearest(
+    known: Mapping[str, Sequence[str]],
+    questioned: Sequence[str],
+    counter: CountVectorizer,
+    words: int,
+    metric: str,
+) -> list[str]:
     from scipy.spatial.distance import cdist
 
-    counter = CountVectorizer(token_pattern=r"\w+")
     profiles = counter.fit_transform("\n".join(own) for own in known.values())
-    commonest = np.argsort(-np.ravel(profiles.sum(0)), kind="stable")[:_WORDS]
+    commonest = np.argsort(-np.ravel(profiles.sum(0)), kind="stable")[:words]
     ours, theirs = (
         counts[:, commonest].toarray() / np.asarray(counts.sum(1)).clip(1)
         for counts in (profiles, counter.transform(questioned))
     )
-    spread, authors = ours.std(0) + 1e-9, list(known)
-    return [authors[nearest] for nearest in cdist(theirs / spread, ours / spread, "cityblock").argmin(1)]
+    mean, spread, authors = ours.mean(0), ours.std(0) + 1e-9, list(known)
+    return [authors[n] for n in cdist((theirs - mean) / spread, (ours - mean) / spread, metric).argmin(1)]
 
 
 def svm(known: Mapping[str, Sequence[str]], questioned: Sequence[str]) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.intervals import print_row, short, with_interval
 from pan_common.documents import read_corpus
-from pan_verify import Verifier
+from pan_verify import Verdict, Verifier
 from pan_verify.data.corpora import LabelledPair
 from pan_verify.data.discovery import labelled_pairs
 from pan_verify.evaluation.measures import auc, cllr, score
@@ -41,6 +41,19 @@ def reference_of(folder: Path, size: int) -> list[str] | None:
     return [text.text for text in read_corpus(beside, labelled=False)[:size]] if size else None
 
 
+def answers(verdicts: Sequence[Verdict]) -> np.ndarray:
+    """PAN's values, and the probabilities."""
+    return np.array([(verdict.value, verdict.probability) for verdict in verdicts]).T
+
+
+def figures_of(same: np.ndarray, values: np.ndarray, probabilities: np.ndarray) -> list[float]:
+    """The overall score, AUC and Cllr, and then `RATES`."""
+    wrong = values[same] < 0.5, values[~same] > 0.5
+    cases = values == 0.5, *wrong, values[~same] >= 10 / 11, values[same] <= 1 / 11
+    rates = (float(case.mean()) for case in cases)
+    return [score(same, values)["overall"], auc(same, values), cllr(same, probabilities), *rates]
+
+
 def report(
     verifier: Verifier, folder: Path, reference_size: int, length: int | None, form: str
 ) -> list[float]:
@@ -50,19 +63,16 @@ def report(
     cut = (([put(text[:length]) for text in pair.known], put(pair.questioned[:length])) for pair in pairs)
     verdicts = verifier.predict(cut, reference_of(folder, reference_size))
     same = np.array([pair.same for pair in pairs])
-    values, probabilities, lengths = np.array([(v.value, v.probability, v.length) for v in verdicts]).T
-    figures = [score(same, values)["overall"], auc(same, values), cllr(same, probabilities)]
-    wrong = values[same] < 0.5, values[~same] > 0.5
-    cases = values == 0.5, *wrong, values[~same] >= 10 / 11, values[same] <= 1 / 11
-    rates = [float(case.mean()) for case in cases]
+    values, probabilities = answers(verdicts)
+    figures = figures_of(same, values, probabilities)
     print_row(
         folder.name.removesuffix("-validation") + ("" if form == "plain" else f", {form}"),
-        f"{np.median(lengths):,.0f}",
+        f"{np.median([verdict.length for verdict in verdicts]):,.0f}",
         with_interval(lambda rows: score(same[rows], values[rows])["overall"], author_groups(pairs)),
-        *figures[1:],
-        *(f"{rate:.1%}" for rate in rates),
+        *figures[1:3],
+        *(f"{rate:.1%}" for rate in figures[3:]),
     )
-    return figures + rates
+    return figures
 
 
 def print_header() -> None:

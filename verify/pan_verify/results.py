@@ -15,6 +15,7 @@ class Limit(StrEnum):
     """English, for a model of other languages."""
 
     NOT_PROSE = "not_prose"
+    NARROWLY_LEARNT = "narrowly_learnt"
     UNFAMILIAR = "unfamiliar"
     ALIKE_BUT_DISTANT = "alike_but_distant"
     NEAR_BUT_UNALIKE = "near_but_unalike"

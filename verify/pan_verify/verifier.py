@@ -65,6 +65,10 @@ class Verifier(LoadedModel[Model]):
     def takes_reference(self) -> bool:
         return self._model.takes_reference
 
+    def narrowly_learnt(self, language: str) -> str:
+        """A sentence, if the model learnt it from few writers or from one kind of text."""
+        return self._model.collections.narrowly_learnt(language) if self._model.collections else ""
+
     def predict(self, pairs: Iterable[tuple[Side, Side]], reference: Texts = None) -> list[Verdict]:
         """Each side of a pair is a text, or several texts by one author. `reference` is ten or more texts
         of the same kind by other people, against which each pair is judged. What the sides share is left
@@ -168,6 +172,7 @@ class Verifier(LoadedModel[Model]):
             Limit.NOT_ENGLISH: bool(unknown - {ENGLISH}),
             Limit.UNKNOWN_LANGUAGE: ENGLISH in unknown,
             Limit.NOT_PROSE: not all(map(is_prose, pair)),
+            Limit.NARROWLY_LEARNT: first == second and bool(self.narrowly_learnt(first)),
             Limit.REFERENCE_COPY: bool(copies),
             Limit.REFERENCE_TOO_SMALL: bool(reference) and first == second and not usable,
         }

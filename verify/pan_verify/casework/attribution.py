@@ -12,6 +12,7 @@ from pan_common.io.inputs import some_of
 from pan_common.io.progress import progress
 from pan_verify.casework import attribution_limits as limits
 from pan_verify.casework.exhibits import Exhibit, Exhibits, Named
+from pan_verify.casework.limits import narrow_languages
 from pan_verify.casework.naming import named, probabilities
 from pan_verify.casework.self_test import self_test
 from pan_verify.collection_results import Attribution, Candidate
@@ -78,7 +79,7 @@ def _in_language(
     authors, test = list(known), self_test(candidates, known, closed, len(lineup) > 2)
     absent = tuple(Candidate(author, 0.0) for author in exhibits.known if author not in known)
     shared = limits.of_lineup(exhibits, known, language, len(fillers), language in model.languages, closed)
-    shared |= limits.of_self_test(test)
+    shared |= limits.of_self_test(test) | narrow_languages(model, [language])
     weighed = progress(
         candidates.weigh([text.text for text in texts], len(known), habits),
         len(texts),

@@ -8,7 +8,7 @@ from pan_common.documents import Document
 from pan_common.documents.document import reading_limits
 from pan_common.embedding.reference import Reference
 from pan_common.io.display import counted
-from pan_verify.casework.limits import limits_in_words
+from pan_verify.casework.limits import Abilities, limits_in_words
 from pan_verify.casework.sides import Sides
 from pan_verify.data.cleaning import clean
 from pan_verify.networks.evidence import MOST_IN_USE
@@ -107,13 +107,8 @@ class Comparison:
         return found
 
 
-class PairScorer(Protocol):
+class PairScorer(Abilities, Protocol):
     """As much of a Verifier as casework needs."""
-
-    languages: tuple[str, ...]
-
-    @property
-    def takes_reference(self) -> bool: ...
 
     def predict(
         self, pairs: Iterable[tuple[Sequence[str], str]], reference: Reference | None = None
@@ -138,7 +133,7 @@ def compare(
     )
     held_out = verifier.held_out_scores(verdict.length, verdict) if verdict.judged else None
     held_out = held_out if held_out and held_out.alike else None  # others' error rates would mislead
-    limits = limits_in_words(verdict, verifier.languages, verifier.takes_reference)
+    limits = limits_in_words(verdict, verifier)
     return Comparison(known, questioned, list(sides.shared), verdict, held_out, as_read, limits, reference)
 
 

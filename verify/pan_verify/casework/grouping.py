@@ -15,6 +15,7 @@ from pan_common.text.prose import is_prose
 from pan_verify.casework import grouping_limits as limits
 from pan_verify.casework.clustering import Merge, average_linkage, groups_of, prior_log_odds, tree_of
 from pan_verify.casework.exhibits import Named
+from pan_verify.casework.limits import narrow_languages
 from pan_verify.collection_results import TREE_TOP, Grouping, Link
 from pan_verify.networks.contrastive.collections import Collections
 
@@ -61,6 +62,7 @@ def group(model: Collections, texts: Named, authors: int | None) -> Grouping:
         (link for own in judged.values() for link in _links(own)), key=lambda link: (-link.probability, link)
     )
     found = limits.of_texts(names, rests, by_language, judged.keys(), model.languages.keys())
+    found |= narrow_languages(model, judged)
     found |= limits.of_chance([len(own.places) for own in judged.values()], TREE_TOP - cut, authors)
     return Grouping(
         names,

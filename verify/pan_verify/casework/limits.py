@@ -1,11 +1,13 @@
 """A verdict's limits in words, each with what would help."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from typing import Protocol
 
 from pan_common.embedding.reference import FEWEST_TEXTS
 from pan_common.io.display import counted
 from pan_common.io.inputs import some_of
 from pan_common.text.language import ENGLISH, language_name
+from pan_verify.networks.contrastive.collections import Collections
 from pan_verify.results import Limit, Verdict
 
 ASK_FOR_REFERENCE = (
@@ -15,16 +17,31 @@ NO_PROSE = (
     "is no prose: it is largely digits and signs, or repeats itself, as a log or a table does. "
     "Such texts look alike whoever made them."
 )
+_MOST_NAMED = 8  # languages
 _MORE_TEXT = "More text by both, on like subjects, would help."
 
 
-def limits_in_words(
-    verdict: Verdict, model_languages: Sequence[str], takes_reference: bool
-) -> dict[str, str]:
+class Abilities(Protocol):
+    """What a Verifier says of its model."""
+
+    languages: tuple[str, ...]
+
+    @property
+    def takes_reference(self) -> bool: ...
+
+    def narrowly_learnt(self, language: str) -> str: ...
+
+
+def limits_in_words(verdict: Verdict, model: Abilities) -> dict[str, str]:
     first, second = map(language_name, verdict.languages)
-    unknown = [code for code in verdict.languages if code not in (*model_languages, ENGLISH)]
-    known = ", ".join(sorted(map(language_name, model_languages)))
-    a_reference_helps = takes_reference and first == second
+    unknown = [code for code in verdict.languages if code not in (*model.languages, ENGLISH)]
+    known = f"knows only {', '.join(sorted(map(language_name, model.languages)))}"
+    known = (
+        known
+        if len(model.languages) <= _MOST_NAMED
+        else f"has not learnt it, but {len(model.languages)} others"
+    )
+    a_reference_helps = model.takes_reference and first == second
     advice = f" For an answer, {ASK_FOR_REFERENCE}, in that language." if a_reference_helps else ""
     shared = verdict.shared_passages
     words: dict[str, str] = {
@@ -33,10 +50,11 @@ def limits_in_words(
         ),
         Limit.NOT_ENGLISH: (
             f"A text is not English but {language_name(unknown[0]) if unknown else first}, and the model "
-            f"knows only {known}.{advice}"
+            f"{known}.{advice}"
         ),
-        Limit.UNKNOWN_LANGUAGE: f"A text is in English, and the model knows only {known}.{advice}",
+        Limit.UNKNOWN_LANGUAGE: f"A text is in English, and the model {known}.{advice}",
         Limit.NOT_PROSE: f"A text {NO_PROSE} For an answer, compare passages of running text.",
+        Limit.NARROWLY_LEARNT: model.narrowly_learnt(verdict.languages[0]),
         Limit.UNFAMILIAR: (
             f"The texts are unlike every kind that the model learnt from (nearest: {verdict.kind}). "
             "Strangers who write one kind of text look alike, so the ratio is held under 10. "
@@ -77,3 +95,8 @@ def limits_in_words(
         ),
     }
     return {name: words[name] for name in verdict.limits}
+
+
+def narrow_languages(model: Collections, languages: Iterable[str]) -> dict[str, str]:
+    words = " ".join(filter(None, map(model.narrowly_learnt, languages)))
+    return {Limit.NARROWLY_LEARNT.value: words} if words else {}

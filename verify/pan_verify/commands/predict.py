@@ -55,7 +55,7 @@ class _Answerer:
             {
                 "value": verdict.value,
                 "judged": verdict.judged,
-                "limits": limits_in_words(verdict, verifier.languages, verifier.takes_reference),
+                "limits": limits_in_words(verdict, verifier),
             }
             for verdict in verifier.predict(pairs, self.reference)
         ]
@@ -95,7 +95,13 @@ def _answers(results: Iterable[tuple[Task[Problem], Any]]) -> Iterator[tuple[Pro
 
 def _most_warnings(limit: str) -> int:
     """These come of the kind of text, and so hold for many of an input's pairs at once."""
-    common = Limit.UNFAMILIAR, Limit.REFERENCE_NGRAMS, Limit.ALIKE_BUT_DISTANT, Limit.NEAR_BUT_UNALIKE
+    common = (
+        Limit.NARROWLY_LEARNT,
+        Limit.UNFAMILIAR,
+        Limit.REFERENCE_NGRAMS,
+        Limit.ALIKE_BUT_DISTANT,
+        Limit.NEAR_BUT_UNALIKE,
+    )
     return 1 if limit in common else WARNINGS_OF_A_KIND
 
 

@@ -12,7 +12,10 @@ from pan_common.embedding.space_fitting import space_of_collection
 from pan_common.scoring import statistics
 from pan_common.scoring.cohorts import Cohort
 from pan_common.scoring.scorer import Scorer
+from pan_common.text.language import language_name
 from pan_verify.networks.contrastive.candidates import Candidates
+
+_ENOUGH_WRITERS = 50
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,21 @@ class Collections:
 
     languages: Mapping[str, LanguageEmbedding]
     scorer: Scorer
+    kind_names: Sequence[str]
+    writers: Mapping[str, int]
+    """Of each language, if the model says."""
+
+    def narrowly_learnt(self, language: str) -> str:
+        """In words, if a language other than the principal one had few writers or one kind of text."""
+        if (writers := self.writers.get(language, 0)) in (0, max(self.writers.values(), default=0)):
+            return ""
+        kinds = [self.kind_names[number] for number in self.languages[language].kinds.corpora]
+        if writers >= _ENOUGH_WRITERS and len(kinds) > 1:
+            return ""
+        return (
+            f"The model learnt {language_name(language)} only from {' and '.join(kinds)}, by {writers} "
+            "writers. Errors are commoner with few writers, and in other kinds of text."
+        )
 
     def candidates(self, known: Sequence[Sequence[str]], language: str) -> Candidates | None:
         embedding = self.languages.get(language)

@@ -21,7 +21,7 @@ from pan_common.scoring.scorer import Basis, Scorer, Tests
 from pan_verify.networks.calibration import KINDS
 from pan_verify.networks.contrastive.collections import Collections
 from pan_verify.networks.contrastive.config import ContrastiveRecipe
-from pan_verify.networks.evidence import MOST_IN_USE, Evidence, Question
+from pan_verify.networks.evidence import MOST_IN_USE, WRITERS, Evidence, Question
 from pan_verify.results import Habit
 
 Texts = tuple[str, ...]
@@ -35,8 +35,9 @@ class ContrastiveModel:
 
     def __init__(self, recipe: ContrastiveRecipe, model: ModelFolder, runtime: Runtime) -> None:
         self._languages, self._scorer = languages_of(model.weights), Scorer(under(SCORING, model.weights))
-        self.collections = Collections(self._languages, self._scorer)
         self._kind_names = names_in(model.weights[KINDS])
+        writers = dict(zip(self._languages, map(int, model.weights.get(WRITERS, ())), strict=False))
+        self.collections = Collections(self._languages, self._scorer, self._kind_names, writers)
         # A run's many pairs share one reference, less at times a copy.
         self._reference_text = lru_cache(2 * MOST_IN_USE)(self._embed_one)
         self._own_ngrams = lru_cache(2)(_own_ngrams)
