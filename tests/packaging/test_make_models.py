@@ -23,6 +23,8 @@ from writers import write_texts
 CATALOGUE = models.read_catalogue()
 SHIPPED = [name for name, model in CATALOGUE.models.items() if model.shipped]
 
+pytestmark = pytest.mark.filterwarnings("ignore:Even though the `tf.config")
+
 _EMBEDDING = {
     "habits": 300,
     "whitened_rank": 8,
@@ -31,8 +33,9 @@ _EMBEDDING = {
     "steps": 2,
     "folds": 2,
 }
-_DOCUMENTS = {"assembled_documents": 10, "documents": "{ fiction = 20, fanfic = 20 }", "held_out": 0.2}
-_NETWORK = {"width": 8, "rounds": 0, "epochs": 0.1}
+_DOCUMENTS = {"assembled_documents": 5, "documents": "{ fiction = 12, fanfic = 12 }", "held_out": 0.2}
+_NETWORK = {"width": 8, "rounds": 0, "epochs": 0.01}
+_QUICKER_TRACED = ("style/bbcg", "style/inspector")  # the others take too few steps to repay tracing
 TOY_SIZES = {
     **{f"verify/{name}": {**_EMBEDDING, "per_corpus": 2} for name in ("best", "fast", "open")},
     "verify/peng21": {"drawn_pairs": 32, "fragments": 1, "most_steps": 1, "epochs": 1.0},
@@ -77,8 +80,14 @@ class Workshop:
                 edited_recipe(f"pan_{system}", model.recipe, folder / system, **TOY_SIZES[name])
             )
 
-    def build(self, name, output=None, corpora=None):
-        assert models.build(self.catalogue, name, corpora or self.corpora, output or self.output) == 0
+    def build(self, name, output=None):
+        import tensorflow as tf
+
+        tf.config.run_functions_eagerly(name not in _QUICKER_TRACED)
+        try:
+            assert models.build(self.catalogue, name, self.corpora, output or self.output) == 0
+        finally:
+            tf.config.run_functions_eagerly(False)
         return (output or self.output) / name
 
 
