@@ -1,6 +1,7 @@
 """Writers who are in two corpora of one language: python -m benchmarks.across_genres --help
 
-A model has learnt from them, so their language is fitted again without them, and scored as the model scores."""
+The model has learnt from them, so their language is fitted again without them.
+"""
 
 import argparse
 from dataclasses import replace

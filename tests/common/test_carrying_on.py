@@ -67,7 +67,8 @@ def test_the_shipped_fast_goes_on_from_its_weights_and_keeps_its_network_for_sto
 
 def test_an_embedding_keeps_its_habits_and_tunes_on_from_its_gains(tmp_path):
     from pan_common.embedding.authors import Author, Corpus
-    from pan_common.embedding.training import Counted, train_embedding
+    from pan_common.embedding.folds import embedding_of
+    from pan_common.embedding.training import Languages
 
     start, chance = ModelFolder.open("pan_verify", "fast").weights, random.Random(0)
     corpora = [
@@ -77,12 +78,13 @@ def test_an_embedding_keeps_its_habits_and_tunes_on_from_its_gains(tmp_path):
         for number, (code, size) in enumerate([("en", 10), ("de", 8)])
     ]
     settings = EmbeddingSettings(500, 4, 4, 3, 4, 2e-5, 40.0)
-    weights = train_embedding(Counted.of(corpora, settings, start), settings, 0, tmp_path / "checkpoint")
+    weights = embedding_of(Languages(corpora, settings, 0, start), None, tmp_path)
     for code, embedding in languages_of(weights).items():
         old, new = languages_of(start)[code].space, embedding.space
         assert np.array_equal(new.vocabulary.buckets, old.vocabulary.buckets)
-        assert not np.array_equal(new.tuned_gain, old.tuned_gain)
-        assert np.corrcoef(new.tuned_gain, old.tuned_gain)[0, 1] > 0.95
+        assert np.array_equal(new.tuned_gain, old.tuned_gain) == (code == "de")
+    old, new = (languages_of(own)["en"].space.tuned_gain for own in (start, weights))
+    assert np.corrcoef(new, old)[0, 1] > 0.95
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def fitted():
     vocabulary, corpora = count_habits([corpus(0), corpus(1)], 500)
     sampler = Sampler(np.random.default_rng(0), vocabulary.columns_of(vocabulary))
     space, descriptions = fit_space(vocabulary, corpora, sampler, (8, 4))
-    return space, fit_kinds(space, corpora, sampler, 6), descriptions
+    return space, fit_kinds(space, corpora, sampler, 400, 6), descriptions
 
 
 def rates_of(space, source):
@@ -40,23 +40,19 @@ def rates_of(space, source):
     return Rates.of([Passage(space.vocabulary.uses(t), len(t)) for t in texts], len(space.vocabulary))
 
 
-@pytest.mark.parametrize("language", [0, 1], ids=["principal", "other"])
-def test_numpy_computes_what_keras_trained(fitted, language):
+def test_numpy_computes_what_keras_trained(fitted):
     from pan_common.embedding.network import TunedPart, build_embedding
     from pan_common.embedding.training import tuned_space
 
     space, _, descriptions = fitted
-    part = TunedPart(space.tuned_down, space.tuned_up, np.stack([descriptions] * 2, dtype=np.float32))
+    part = TunedPart(space.tuned_down, space.tuned_up, space.tuned_gain, descriptions)
     chance = np.random.default_rng(0)
     for weight in part.weights:
         weight.assign_add(chance.normal(0, 4e-4, weight.shape))
     rates = rates_of(space, corpus(0, range(100, 104)))
-    saturated = space.saturate(space.standardise(rates))
-    inputs = {"saturated": space.tune(saturated) if language else saturated, "language": np.full(4, language)}
+    inputs = {"saturated": space.saturate(space.standardise(rates))}
     expected = np.asarray(build_embedding(part)(inputs))
-    assert unit_length(tuned_space(space, part, language).project(rates))[:, 1] == pytest.approx(
-        expected, abs=1e-5
-    )
+    assert unit_length(tuned_space(space, part).project(rates))[:, 1] == pytest.approx(expected, abs=1e-5)
     assert unit_length(space.project(rates))[:, 1] != pytest.approx(expected, abs=1e-3)
 
 

@@ -5,6 +5,7 @@ import tomllib
 
 import pytest
 
+from pan_common.artifacts.language_files import located
 from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.encoder.source import EncoderSource
 from pan_common.io.errors import PanError
@@ -21,7 +22,8 @@ def test_a_shipped_model_is_small_and_was_made_by_the_shipped_recipe(package, na
     model = ModelFolder.open(package, name)
     assert model.recipe == tomllib.loads((model.path / "recipe.toml").read_text())
     assert load_recipe(package, model.path / "recipe.toml") == load_recipe(package, name)
-    assert sum(file.stat().st_size for file in model.path.rglob("*")) < 30e6
+    files = (located(model.path, file, own) for file, own in model.checksums.items() if file != "recipe")
+    assert sum(file.stat().st_size for file in files) < 30e6
 
 
 def edit_config(folder, change):

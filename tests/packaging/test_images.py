@@ -66,8 +66,8 @@ def test_an_image_holds_its_own_system_and_nothing_else_of_the_checkout(system):
     listed = docker(
         "run", *SANDBOX, "--entrypoint=sh", f"pan-{system}", "-c", "ls -A /app; ls -A /app/models"
     )
-    expected = ["LICENSE", "common", "models", "pyproject.toml", "requirements.lock", system, system]
-    assert listed.stdout.split() == expected
+    expected = ["LICENSE", "common", "models", "pyproject.toml", "requirements.lock", system]
+    assert listed.stdout.split() == [*expected, *["embedding"] * (system == "verify"), system]
 
 
 @pytest.fixture

@@ -91,8 +91,9 @@ def test_training_never_replaces_a_model(toy_verifier, verify_corpus):
 
 def test_our_recipe_learns_new_authors_in_the_languages_of_its_data(tmp_path):
     """From pairs as PAN has them, author-labelled lines, and folders of documents."""
-    small = {"habits": 600, "whitened_rank": 8, "tuned_rank": 4, "authors_per_step": 8}
+    small = {"habits": 600, "other_habits": 300, "whitened_rank": 8, "tuned_rank": 4, "authors_per_step": 8}
     recipe = edited_recipe("pan_verify", "best", tmp_path, steps=12, folds=2, per_corpus=3, **small)
+    recipe.write_text(recipe.read_text().replace("[trials]", '[trials]\nunseen = ["en-drama"]'))
     pairs, same = new_pairs(100)
     data = [
         write_labelled(tmp_path / "pairs", pairs[40:], same[40:]),
@@ -112,6 +113,8 @@ def test_our_recipe_learns_new_authors_in_the_languages_of_its_data(tmp_path):
             assert auc(same[:40], [verdict.probability for verdict in verdicts]) > 0.85
             assert {verdict.kind for verdict in verdicts} - {None} <= kinds
     assert verifier.predict(new_pairs(1, "el")[0])[0].limits == ("not_english",)
+    assert "German only from Briefe, by 16 writers" in verifier.narrowly_learnt("de")
+    assert not verifier.narrowly_learnt("en")
     known, questioned = zip(*pairs[:16:2], strict=True)
     found = verifier.attribute(questioned, dict(zip("abcdefgh", known, strict=True)), closed=True)
     assert np.mean([a.candidates[0].author == name for a, name in zip(found, "abcdefgh", strict=True)]) > 0.7
@@ -162,7 +165,7 @@ def test_calibrate_on_a_full_disk_leaves_nothing(tmp_path, capsys):
     data = write_labelled(tmp_path / "pairs", *new_pairs(60))
     argv = ["calibrate", "-i", str(data), "-o", str(tmp_path / "new/mine"), "--model", "fast"]
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (5_000_000, limits[1]))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2_000_000, limits[1]))
     try:
         assert main(argv) == 1
     finally:

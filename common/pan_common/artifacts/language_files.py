@@ -43,7 +43,7 @@ class LazyWeights(Mapping[str, np.ndarray]):
     """`arrays`, and those of some files, each of which is read by its function when it is first needed."""
 
     def __init__(self, arrays: Arrays, readers: Mapping[Path, Callable[[], Arrays]]) -> None:
-        self._arrays, self._readers = dict(arrays), {}
+        self._arrays, self._readers = dict(arrays), dict[str, Callable[[], Arrays]]()
         for file, read in readers.items():
             with safe_open(file, "numpy") as header:
                 self._readers |= dict.fromkeys(header.keys(), read)

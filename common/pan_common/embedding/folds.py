@@ -50,7 +50,8 @@ def plan_folds(corpora: Sequence[Corpus], count: int) -> list[Fold]:
 
 def embedding_of(languages: Languages, fold: Fold | None, work: Path) -> dict[str, np.ndarray]:
     """Of all the data if `fold` is None. Each language is trained once, and then read from `work`."""
-    name, weights = "embedding" if fold is None else f"fold-{fold.number + 1}", {}
+    name = "embedding" if fold is None else f"fold-{fold.number + 1}"
+    weights: dict[str, np.ndarray] = {}
     for code in progress(languages.codes, len(languages.codes), name, "languages"):
         file, checkpoint = work / f"{name}-{code}.weights", work / f"{name}-{code}.safetensors"
         if not file.exists():
