@@ -112,7 +112,7 @@ def test_a_regression_finds_the_true_ratio_whatever_the_share_of_strangers_at_ea
 @pytest.mark.parametrize("shared", [0, 0.2])
 def test_a_lineup_finds_its_authors_and_no_outsider_whatever_their_kind_shares(shared):
     known, asked = texts(range(12), 0, shared), texts([*range(6), *range(100, 106)], 1, shared)
-    ratios, _ = Cohort.of(known, SCORER, False).as_lineup(asked.cosines(known), asked.measures, 12)
+    ratios, _ = Cohort.of(known, SCORER, 14).as_lineup(asked.cosines(known), asked.measures, 12)
     assert ratios[:6].argmax(1).tolist() == list(range(6))
     assert ratios[6:].max() < np.log(3) < ratios[:6].max(1).min()
     assert ratios.max() <= SCORER.weights[BOUNDS][Basis.COHORT, 1]
@@ -120,7 +120,7 @@ def test_a_lineup_finds_its_authors_and_no_outsider_whatever_their_kind_shares(s
 
 def test_a_writer_with_a_third_of_a_folder_is_no_cohort_to_themselves():
     authors = np.repeat([0, 1, 2], 8)
-    ratios = Cohort.of(texts(authors.tolist(), 0), SCORER, False).among_themselves()
+    ratios = Cohort.of(texts(authors.tolist(), 0), SCORER, 14).among_themselves()
     same = authors[:, None] == authors
     assert np.array_equal(ratios, ratios.T) and ratios[~same].mean() < 0
     assert ratios[same & ~np.eye(24, dtype=bool)].min() > np.log(3)

@@ -62,6 +62,10 @@ def languages_of(weights: Weights) -> dict[str, LanguageEmbedding]:
     return {code: LanguageEmbedding(weights, f"{EMBEDDING}/{code}") for code in codes}
 
 
+def kinds_in(embedding: LanguageEmbedding | None) -> int:
+    return len(embedding.weights[f"{embedding.prefix}/kinds/corpora"]) if embedding else 0
+
+
 def packed(language: str, space: Space, kinds: Kinds) -> dict[str, np.ndarray]:
     weights: dict[str, np.ndarray] = {}
     implied = _untuned(space.nuisance_axes, space.shrinkage)

@@ -22,18 +22,20 @@ class Cohort:
     """Two or more texts."""
 
     scorer: Scorer
-    own_ngrams: bool
+    kinds: int
+    """Of text that the embedding learnt in their language; 0 where they are in their own n-grams."""
+
     cosines: np.ndarray
     """Shape (texts, texts)."""
 
     measures: np.ndarray
 
     @classmethod
-    def of(cls, texts: Embedded, scorer: Scorer, own_ngrams: bool) -> "Cohort":
-        return cls(scorer, own_ngrams, texts.cosines(texts), texts.measures)
+    def of(cls, texts: Embedded, scorer: Scorer, kinds: int) -> "Cohort":
+        return cls(scorer, kinds, texts.cosines(texts), texts.measures)
 
     def only(self, kept: np.ndarray) -> "Cohort":
-        return Cohort(self.scorer, self.own_ngrams, self.cosines[np.ix_(kept, kept)], self.measures[kept])
+        return Cohort(self.scorer, self.kinds, self.cosines[np.ix_(kept, kept)], self.measures[kept])
 
     @cached_property
     def _standings(self) -> np.ndarray:
@@ -52,7 +54,7 @@ class Cohort:
         typical one (Z-norm). The guard and the bound apply to the likeliest; the rest keep their places."""
         typical_measures, typical = (np.median(own, 0) for own in (self.measures, self._standings))
         # Where members share nothing their levels are chance, and their own n-grams are centred on them.
-        share = 0 if self.own_ngrams else shared_part(typical[0], typical_measures[0])
+        share = shared_part(typical[0], typical_measures[0]) if self.kinds else 0
         excess = share * (self._standings[:among, 0] - typical[0])
         ratios, doubted = [], []
         for rows in self._blocks(len(cosines)):
@@ -86,8 +88,9 @@ class Cohort:
         pairs = statistics.of_pairs(cosines, *measures) | statistics.against_cohort(
             *standings, self._standings
         )
+        pairs["kinds"] = np.array(self.kinds)
         pairs = dict(zip(pairs, np.broadcast_arrays(*pairs.values()), strict=True))
-        return self.scorer.in_cohort(pairs, self.own_ngrams, is_reference)
+        return self.scorer.in_cohort(pairs, not self.kinds, is_reference)
 
     def _blocks(self, rows: int) -> list[np.ndarray]:
         return np.array_split(np.arange(rows), min(rows * len(self.measures) // _PAIRS_AT_ONCE + 1, rows))

@@ -12,7 +12,7 @@ from pan_common.scoring.scorer import BOUNDS, MODERATE, Basis, Scorer, Tests
 from pan_common.scoring.statistics import Statistics
 from pan_common.training.heads import concatenated
 
-_KIND_SCALE = 0.2  # the prior spread of a kind's correction; small, since its pairs share few authors
+_KIND_SCALE = 0.6  # the prior spread of a kind's correction; the best for authors of other folds
 _RAREST = 0.0015  # of the trials at either end of a condition, which are too few to extend a line to
 _NARROW_SHARE = 0.2  # about what strangers have in common in the narrowest unseen domains
 

@@ -79,6 +79,11 @@ def _lengths(pairs: Statistics) -> list[np.ndarray]:
     return [_length(pairs), pairs["log_length_ratio"]]
 
 
+def _and_kinds(conditions: Terms) -> Terms:
+    """An embedding of many kinds of text is sharper than one of a few."""
+    return lambda pairs: [*conditions(pairs), np.log(pairs["kinds"], dtype=np.float32)]
+
+
 def _cohort_conditions(pairs: Statistics) -> list[np.ndarray]:
     return [*_lengths(pairs), pairs["log_norm"], 1 / pairs["cohort_size"], pairs["cohort_level"]]
 
@@ -90,15 +95,15 @@ def _familiarity(name: str, signs: Sequence[str], scores_by_kind: int) -> Regres
     )
 
 
-COSINE = Regression("cosine", lambda pairs: [relative_cosine(pairs)], _lengths, scores_by_kind=2)
-DISTANCE = Regression("distance", lambda pairs: [distance_ratio(pairs)], _lengths)
+COSINE = Regression("cosine", lambda pairs: [relative_cosine(pairs)], _and_kinds(_lengths), scores_by_kind=2)
+DISTANCE = Regression("distance", lambda pairs: [distance_ratio(pairs)], _and_kinds(_lengths))
 UNFAMILIAR_DISTANCE = Regression(
     # An embedding of one kind has not learnt to set a subject aside, so its distances run otherwise.
     "unfamiliar_distance",
     DISTANCE.scores,
-    lambda pairs: [*_lengths(pairs), pairs["kinds"] == 1],
+    _and_kinds(lambda pairs: [*_lengths(pairs), pairs["kinds"] == 1]),
 )
-COHORT = Regression("cohort", _cohort_scores, _cohort_conditions)
+COHORT = Regression("cohort", _cohort_scores, _and_kinds(_cohort_conditions))
 
 # Without an embedding the space is fitted to the cohort, so its members lie otherwise than other texts.
 NGRAM_DISTANCE = Regression("ngram_distance", DISTANCE.scores, _lengths)

@@ -71,7 +71,7 @@ class Scorer:
 
     @classmethod
     def general(cls) -> "Scorer":
-        """`best`'s, less its kinds. It serves where a model has none of its own, so it must not change."""
+        """Fitted for release 0.2's embedding. It serves models that have none, so it must not change."""
         stored = json.loads(files(__package__).joinpath("general.json").read_bytes())
         return cls({name: np.array(values, np.float32) for name, values in stored.items()})
 

@@ -6,8 +6,8 @@ from statistics import median_low
 
 import numpy as np
 
+from pan_common.embedding.embedding import LanguageEmbedding, kinds_in
 from pan_common.embedding.rates import unit_length
-from pan_common.embedding.space import Space
 from pan_common.embedding.space_fitting import space_of_collection
 from pan_common.embedding.tally import Tally
 from pan_common.embedding.vectors import Embedded, in_batches
@@ -27,18 +27,19 @@ class Candidates:
     def __init__(
         self,
         known: Sequence[Sequence[str]],
-        embedding: Space | None,
+        embedding: LanguageEmbedding | None,
         scorer: Scorer,
         tallies: Sequence[Sequence[Tally]] = (),
     ) -> None:
         self._known, self._embedding = known, embedding
-        self._space = space = embedding or space_of_collection([" ".join(own) for own in known])
+        space = embedding.space if embedding else space_of_collection([" ".join(own) for own in known])
+        self._space = space
         self._tallies = tallies or [list(map(space.vocabulary.tally, own)) for own in known]
         joined = list(map(Tally.joined, self._tallies))
         # Two or three cannot show how much nearer to everything a longer passage is, so theirs are made even.
         about = median_low(text.length for text in joined) if len(joined) <= 3 else math.inf
         self._profiles = Embedded.of(joined, space, about)
-        self._cohort = Cohort.of(self._profiles, scorer, own_ngrams=not embedding)
+        self._cohort = Cohort.of(self._profiles, scorer, kinds_in(embedding))
         self._shown: dict[int, tuple[dict[int, tuple[str, str]], Tally]] = {}
 
     def weigh(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pan_common.embedding.cosine_table import cosine_table
-from pan_common.embedding.embedding import LanguageEmbedding
+from pan_common.embedding.embedding import LanguageEmbedding, kinds_in
 from pan_common.embedding.reference import FEWEST_TEXTS
 from pan_common.embedding.space_fitting import space_of_collection
 from pan_common.scoring import statistics
@@ -42,8 +42,7 @@ class Collections:
         )
 
     def candidates(self, known: Sequence[Sequence[str]], language: str) -> Candidates | None:
-        embedding = self.languages.get(language)
-        return Candidates(known, embedding.space if embedding else None, self.scorer) if known[1:] else None
+        return Candidates(known, self.languages.get(language), self.scorer) if known[1:] else None
 
     def log_ratios(self, texts: Sequence[str], language: str) -> np.ndarray | None:
         """Of one writer against two, for every pair: shape (texts, texts)."""
@@ -52,7 +51,7 @@ class Collections:
             return None
         cosines, measures = cosine_table(texts, embedding.space if embedding else space_of_collection(texts))
         if not embedding or len(texts) > 2:
-            return Cohort(self.scorer, not embedding, cosines, measures).among_themselves()
+            return Cohort(self.scorer, kinds_in(embedding), cosines, measures).among_themselves()
         # Two texts have no cohort.
         first, second = embedding.likeness(list(map(embedding.space.vocabulary.tally, texts)))[:, None]
         pair = statistics.of_pairs(cosines[0, 1:], *measures[:, None])

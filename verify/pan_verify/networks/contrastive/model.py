@@ -9,7 +9,7 @@ import numpy as np
 
 from pan_common.artifacts.model_folder import SCORING, ModelFolder
 from pan_common.artifacts.weights import names_in, under
-from pan_common.embedding.embedding import languages_of
+from pan_common.embedding.embedding import kinds_in, languages_of
 from pan_common.embedding.rates import SHORTEST_PASSAGE
 from pan_common.embedding.space import Space
 from pan_common.embedding.space_fitting import space_of_collection
@@ -76,7 +76,7 @@ class ContrastiveModel:
         cosines, measures = np.vecdot(*texts.vectors[sides]), texts.measures[sides]
         if reference:
             others = self._reference(language, reference)
-            cohort = Cohort.of(others, self._scorer, own_ngrams=not embedding)
+            cohort = Cohort.of(others, self._scorer, kinds_in(embedding))
             in_cohort = self._evidence(cohort.as_reference(cosines, measures, texts.cosines(others)[sides]))
         if not embedding:
             return in_cohort
