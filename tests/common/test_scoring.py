@@ -102,6 +102,7 @@ def test_a_regression_finds_the_true_ratio_whatever_the_share_of_strangers_at_ea
         "self_similarity": np.full(count, 0.2),
         "log_length": np.where(is_long, 9.0, 7.0),
         "same": same,
+        "kinds": np.ones(count),
     } | {name: np.zeros(count, int) for name in ("log_length_ratio", "kind", "corpus", "unseen")}
     weights = fit_regression(DISTANCE, pairs, same, 1)
     assert np.abs(DISTANCE.log_odds(pairs, weights) - 40 * (0.05 - distance)).mean() < 0.1

@@ -25,7 +25,7 @@ _SATURATION = 2.5  # standard deviations
 _PASSAGES_PER_CORPUS, _MOST_PAIRS_PER_CORPUS, _CHARACTERS_PER_PAIR = 300, 600, 25_000
 _FEW_AUTHORS, _SUBJECTS = 40, 150
 _REFERENCE_HABITS, _REFERENCE_PASSAGES = 8000, 120
-_EXCERPTS, _EXCERPT_LENGTH = 80, 3000
+_EXCERPTS, EXCERPT_LENGTH = 80, 3000
 
 
 def fit_space(
@@ -86,11 +86,9 @@ def space_of_collection(texts: Sequence[str]) -> Space:
     """The same for texts of any number and length. Each gives as many excerpts as any other, if it can."""
     most = -(-_EXCERPTS // len(texts))
     excerpts = [
-        text[start : start + _EXCERPT_LENGTH]
+        text[start : start + EXCERPT_LENGTH]
         for text in sorted(texts)[:: len(texts) // _EXCERPTS + 1]
-        for start in range(
-            0, max(len(text) - _EXCERPT_LENGTH // 2, 1), max(len(text) // most, _EXCERPT_LENGTH)
-        )
+        for start in range(0, max(len(text) - EXCERPT_LENGTH // 2, 1), max(len(text) // most, EXCERPT_LENGTH))
     ]
     return space_of_reference(excerpts)
 

@@ -53,9 +53,9 @@ def distance_ratio(pairs: Statistics) -> np.ndarray:
     return np.log(apart / noise)
 
 
-def shared_part(level: float, self_similarity: float) -> float:
-    """From 0 to 1: how much of what lasts within a cohort's texts is common to them all."""
-    return float(np.clip(level / max(self_similarity, _LEAST_SIGNAL), 0, 1))
+def shared_part(level: np.ndarray, self_similarity: np.ndarray) -> np.ndarray:
+    """From 0 to 1: how much of what lasts within texts is common to all of their cohort."""
+    return np.clip(level / np.maximum(self_similarity, _LEAST_SIGNAL), 0, 1)
 
 
 def _signal(pairs: Statistics, zero: np.ndarray | float) -> np.ndarray:
@@ -79,13 +79,23 @@ def _lengths(pairs: Statistics) -> list[np.ndarray]:
     return [_length(pairs), pairs["log_length_ratio"]]
 
 
-def _and_kinds(conditions: Terms) -> Terms:
+def _log_kinds(pairs: Statistics) -> np.ndarray:
     """An embedding of many kinds of text is sharper than one of a few."""
-    return lambda pairs: [*conditions(pairs), np.log(pairs["kinds"], dtype=np.float32)]
+    return np.log(pairs["kinds"], dtype=np.float32)
+
+
+def _embedded_conditions(pairs: Statistics) -> list[np.ndarray]:
+    return [*_lengths(pairs), _log_kinds(pairs)]
+
+
+def _cohort_sizes(pairs: Statistics) -> list[np.ndarray]:
+    return [*_lengths(pairs), pairs["log_norm"], 1 / pairs["cohort_size"]]
 
 
 def _cohort_conditions(pairs: Statistics) -> list[np.ndarray]:
-    return [*_lengths(pairs), pairs["log_norm"], 1 / pairs["cohort_size"], pairs["cohort_level"]]
+    """What a cohort shares is unlike all that the embedding learnt, so its sharpness counts for the rest."""
+    shared = shared_part(pairs["cohort_level"], pairs["self_similarity"])
+    return [*_cohort_sizes(pairs), shared, (1 - shared) * _log_kinds(pairs)]
 
 
 def _familiarity(name: str, signs: Sequence[str], scores_by_kind: int) -> Regression:
@@ -95,19 +105,21 @@ def _familiarity(name: str, signs: Sequence[str], scores_by_kind: int) -> Regres
     )
 
 
-COSINE = Regression("cosine", lambda pairs: [relative_cosine(pairs)], _and_kinds(_lengths), scores_by_kind=2)
-DISTANCE = Regression("distance", lambda pairs: [distance_ratio(pairs)], _and_kinds(_lengths))
+COSINE = Regression("cosine", lambda pairs: [relative_cosine(pairs)], _embedded_conditions, scores_by_kind=2)
+DISTANCE = Regression("distance", lambda pairs: [distance_ratio(pairs)], _embedded_conditions)
 UNFAMILIAR_DISTANCE = Regression(
     # An embedding of one kind has not learnt to set a subject aside, so its distances run otherwise.
     "unfamiliar_distance",
     DISTANCE.scores,
-    _and_kinds(lambda pairs: [*_lengths(pairs), pairs["kinds"] == 1]),
+    lambda pairs: [*_embedded_conditions(pairs), pairs["kinds"] == 1],
 )
-COHORT = Regression("cohort", _cohort_scores, _and_kinds(_cohort_conditions))
+COHORT = Regression("cohort", _cohort_scores, _cohort_conditions)
 
 # Without an embedding the space is fitted to the cohort, so its members lie otherwise than other texts.
 NGRAM_DISTANCE = Regression("ngram_distance", DISTANCE.scores, _lengths)
-NGRAM_LINEUP = Regression("ngram_lineup", _cohort_scores, _cohort_conditions)
+NGRAM_LINEUP = Regression(
+    "ngram_lineup", _cohort_scores, lambda pairs: [*_cohort_sizes(pairs), pairs["cohort_level"]]
+)
 NGRAM_REFERENCE = Regression("ngram_reference", _cohort_scores, _lengths)
 
 # That a pair is of a kind that the embedding learnt, and the same in a language with only one.

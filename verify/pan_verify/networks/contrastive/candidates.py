@@ -8,7 +8,7 @@ import numpy as np
 
 from pan_common.embedding.embedding import LanguageEmbedding, kinds_in
 from pan_common.embedding.rates import unit_length
-from pan_common.embedding.space_fitting import space_of_collection
+from pan_common.embedding.space_fitting import EXCERPT_LENGTH, space_of_collection
 from pan_common.embedding.tally import Tally
 from pan_common.embedding.vectors import Embedded, in_batches
 from pan_common.scoring.cohorts import Cohort
@@ -40,6 +40,7 @@ class Candidates:
         about = median_low(text.length for text in joined) if len(joined) <= 3 else math.inf
         self._profiles = Embedded.of(joined, space, about)
         self._cohort = Cohort.of(self._profiles, scorer, kinds_in(embedding))
+        self._levels = 0 if embedding else self._levels_of_excerpts(joined)
         self._shown: dict[int, tuple[dict[int, tuple[str, str]], Tally]] = {}
 
     def weigh(
@@ -50,7 +51,7 @@ class Candidates:
         for batch in in_batches(texts):
             tallies = list(map(self._space.vocabulary.tally, batch))
             asked = Embedded.of(tallies, self._space)
-            table, doubted = self._cohort.as_lineup(asked.cosines(self._profiles), asked.measures, among)
+            table, doubted = self._cohort.as_lineup(self._cosines(asked), asked.measures, among)
             for row, ratios in enumerate(table):
                 found = []
                 if habits and among > 1:
@@ -71,7 +72,7 @@ class Candidates:
         recount = rest._space.vocabulary.tally
         texts = [self._tallies[c][n] if self._embedding else recount(self._known[c][n]) for c, n in chosen]
         asked = Embedded.of(texts, rest._space)
-        cosines = asked.cosines(rest._profiles)
+        cosines = rest._cosines(asked)
         present, _ = rest._cohort.as_lineup(cosines, asked.measures, among)
         without, turns = np.full_like(present, -np.inf), np.array([c for c, _ in chosen]) % _ABSENT_SHARE
         for turn in np.unique(turns) if absent and among > 1 else ():
@@ -80,6 +81,17 @@ class Candidates:
                 cosines[np.ix_(rows, stay)], asked.measures[rows], stay[:among].sum()
             )
         return present, without
+
+    def _cosines(self, texts: Embedded) -> np.ndarray:
+        return texts.cosines(self._profiles) - self._levels
+
+    def _levels_of_excerpts(self, joined: Sequence[Tally]) -> np.ndarray:
+        """Their own n-grams leave some candidates nearer to any short text. The others' excerpts show by
+        how much (Z-norm)."""
+        excerpts = [text.between(0, min(text.length, EXCERPT_LENGTH)) for text in joined]
+        cosines = Embedded.of(excerpts, self._space).cosines(self._profiles)
+        levels = (cosines.sum(0) - cosines.diagonal()) / (len(joined) - 1)
+        return levels - levels.mean()
 
     def _contrasts(
         self, text: str, tally: Tally, vector: np.ndarray, pair: list[int], top: int
