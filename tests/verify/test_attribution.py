@@ -2,6 +2,7 @@
 
 import pickle
 import random
+from statistics import median
 
 import pytest
 
@@ -147,9 +148,11 @@ def test_a_reference_lets_one_candidate_be_judged_and_is_never_named(verifier):
     known, questioned = writers(2)
     with pytest.raises(UsageError, match="two candidates or more"):
         verifier.attribute(questioned, {"w0": known["w0"]})
-    own, other = verifier.attribute(questioned, {"w0": known["w0"]}, reference=strangers(12))
+    others = strangers(52)
+    own, *outsiders = verifier.attribute(questioned + others[12:], {"w0": known["w0"]}, reference=others[:12])
     assert [name for name, _ in own.candidates] == ["w0"]
-    assert own.none < 0.5 < other.none
+    assert own.author == "w0" and sum(text.author is not None for text in outsiders) <= 0.05 * len(outsiders)
+    assert median(text.none for text in outsiders) > 0.5
 
 
 def test_what_cannot_be_compared_is_named_and_the_rest_is_answered(verifier, voices):

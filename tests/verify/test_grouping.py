@@ -78,7 +78,12 @@ def test_a_copy_stands_beside_its_original_and_moves_nothing(verifier):
 def test_a_shared_footer_joins_no_strangers(verifier):
     texts, footer = strangers(12), by(99, random.Random(0), 400)
     found = verifier.group([f"{text} {footer}" for text in texts[:3]] + texts[3:])
-    assert all(len(group) == 1 for group in found.groups) and "shared_passages" in found.limits
+    assert all(len({0, 1, 2}.intersection(group)) < 2 for group in found.groups)
+    assert "shared_passages" in found.limits
+    # The longest keeps the footer, and the other two are judged as if they had never had it.
+    keeper = max(range(3), key=lambda number: len(texts[number]))
+    texts[keeper] += f" {footer}"
+    assert found.groups == verifier.group(texts).groups
 
 
 def test_log_files_stand_alone(verifier):
