@@ -110,6 +110,7 @@ class LoadedModel(Generic[Model]):
         chosen = choose_runtime(runtime)
         self.folder = model.path
         self.name = model.path.name
+        self.checksum = model.fingerprint
         self.fingerprint = f"{model.fingerprint} {chosen.value}"
         self._saved, self._runtime = model, runtime
         self._model = self._networks.load(model, chosen)
@@ -120,6 +121,6 @@ class LoadedModel(Generic[Model]):
         `runtime` is auto, keras or openvino."""
         return cls(ModelFolder.open(cls._networks.package, model), runtime)
 
-    def __reduce__(self) -> tuple[type[Self], tuple[ModelFolder, str]]:
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         """A compiled network cannot be pickled, so a copy compiles its own from the weights."""
         return type(self), (self._saved, self._runtime)

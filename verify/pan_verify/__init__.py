@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from pan_common.io.errors import LimitError, PanError, UsageError
 from pan_verify.collection_results import Attribution, Grouping
 from pan_verify.results import Verdict
+from pan_verify.trial_results import Screening, Validation
 
 if TYPE_CHECKING:
     from pan_verify.verifier import Verifier
@@ -20,6 +21,16 @@ else:  # or type checkers would accept any name
         return Verifier
 
 
-__all__ = ["Attribution", "Grouping", "LimitError", "PanError", "UsageError", "Verdict", "Verifier"]
+__all__ = [
+    "Attribution",
+    "Grouping",
+    "LimitError",
+    "PanError",
+    "Screening",
+    "UsageError",
+    "Validation",
+    "Verdict",
+    "Verifier",
+]
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())

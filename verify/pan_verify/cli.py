@@ -1,12 +1,13 @@
 """The pan-verify command line. Each command imports its module when it runs, to keep --help quick."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from pan_common.cli.flags import (
     DEFAULT_INPUT,
     DEFAULT_OUTPUT,
     add_csv_flag,
+    add_figures_flag,
     add_json_flag,
     add_reading_flags,
     add_reference_flag,
@@ -19,8 +20,10 @@ from pan_common.cli.flags import (
 from pan_common.cli.parser import Parser
 from pan_common.io.errors import UsageError
 from pan_verify.casework.sizes import MOST_GROUPED
+from pan_verify.commands.choices import ModelChoice, Outputs
 
 _IN_A_CORPUS = "a corpus's text files"
+_BY_WRITER = "a folder with a subfolder or a file for each writer, or of Author_Title files; or a table"
 
 
 def _predict(arguments: Namespace) -> int:
@@ -54,7 +57,7 @@ def _train(arguments: Namespace) -> int:
 def _evaluate(arguments: Namespace) -> int:
     from pan_verify.commands.evaluate import run
 
-    return run(arguments.input, arguments.answers, arguments.output, arguments.report)
+    return run(arguments.input, arguments.answers, arguments.output, arguments.report, arguments.figures)
 
 
 def _calibrate(arguments: Namespace) -> int:
@@ -74,15 +77,7 @@ def _compare(arguments: Namespace) -> int:
         return show_text(paths, reading_options(arguments), arguments.json)
     from pan_verify.commands.compare import run
 
-    return run(
-        paths,
-        reading_options(arguments),
-        arguments.model,
-        arguments.runtime,
-        arguments.json,
-        arguments.report,
-        arguments.reference,
-    )
+    return run(paths, reading_options(arguments), _model(arguments), _outputs(arguments), arguments.reference)
 
 
 def _attribute(arguments: Namespace) -> int:
@@ -104,18 +99,16 @@ def _attribute(arguments: Namespace) -> int:
         closed=arguments.closed,
         reference_folder=arguments.reference,
         reading=reading_options(arguments),
-        model=arguments.model,
-        runtime=arguments.runtime,
-        as_json=arguments.json,
-        table=arguments.csv,
-        report=arguments.report,
+        model=_model(arguments),
+        outputs=_outputs(arguments),
     )
 
 
 def _attribute_problems(arguments: Namespace) -> int:
-    if arguments.json or arguments.csv or arguments.report:
+    if any(_outputs(arguments)):
         raise UsageError(
-            "--json, --csv and --report need your own files: attribute FILE|CORPUS... --candidates CORPUS"
+            "--json, --csv, --report and --figures need your own files: "
+            "attribute FILE|CORPUS... --candidates CORPUS"
         )
     if not arguments.input and not DEFAULT_INPUT.exists():
         raise UsageError(
@@ -129,8 +122,7 @@ def _attribute_problems(arguments: Namespace) -> int:
         closed=arguments.closed,
         reference_folder=arguments.reference,
         reading=reading_options(arguments),
-        model=arguments.model,
-        runtime=arguments.runtime,
+        model=_model(arguments),
     )
 
 
@@ -141,12 +133,44 @@ def _group(arguments: Namespace) -> int:
         arguments.files,
         authors=arguments.authors,
         reading=reading_options(arguments),
-        model=arguments.model,
-        runtime=arguments.runtime,
-        as_json=arguments.json,
-        table=arguments.csv,
-        report=arguments.report,
+        model=_model(arguments),
+        outputs=_outputs(arguments),
     )
+
+
+def _validate(arguments: Namespace) -> int:
+    from pan_verify.commands.validate import run
+
+    inputs = arguments.corpus, arguments.length, arguments.reference
+    return run(*inputs, reading_options(arguments), _model(arguments), _outputs(arguments))
+
+
+def _screen(arguments: Namespace) -> int:
+    from pan_verify.commands.screen import run
+
+    inputs = arguments.corpus, arguments.known
+    return run(*inputs, reading_options(arguments), _model(arguments), _outputs(arguments))
+
+
+def _model(arguments: Namespace) -> ModelChoice:
+    return ModelChoice(arguments.model, arguments.runtime, arguments.words_only)
+
+
+def _outputs(arguments: Namespace) -> Outputs:
+    return Outputs(arguments.json, vars(arguments).get("csv"), arguments.report, arguments.figures)
+
+
+def _add_model_and_outputs(parser: Parser, command: ArgumentParser, in_table: str | None) -> None:
+    """Those that `_model` and `_outputs` gather."""
+    add_json_flag(command)
+    if in_table:
+        add_csv_flag(command, in_table)
+    add_report_flag(command)
+    add_figures_flag(command)
+    command.add_argument(
+        "--words-only", action="store_true", help="set punctuation and case aside, as they may be an editor's"
+    )
+    parser.add_model_flags(command)
 
 
 def _add_attribute(parser: Parser) -> None:
@@ -169,10 +193,7 @@ def _add_attribute(parser: Parser) -> None:
     add("--closed", action="store_true", help="the writer is certainly among the candidates")
     add_reference_flag(command)
     add_reading_flags(command, "the text files")
-    add_json_flag(command)
-    add_csv_flag(command, "the probabilities")
-    add_report_flag(command)
-    parser.add_model_flags(command)
+    _add_model_and_outputs(parser, command, "the probabilities")
     add = command.add_argument_group("for PAN 2018's and 2019's folders, in place of your files").add_argument
     add("-i", "--input", type=path, metavar="DIR", help="the problems: a folder or zip (default: /in)")
     add("-o", "--output", type=path, metavar="DIR", help="folder for the answers (default: /out)")
@@ -184,10 +205,26 @@ def _add_group(parser: Parser) -> None:
     add("files", type=path, nargs="+", metavar="FILE|CORPUS", help=f"the documents, {MOST_GROUPED:,} at most")
     add("--authors", type=count, metavar="N", help="the number of writers, if you know it")
     add_reading_flags(command, "the text files", with_writers=False)
-    add_json_flag(command)
-    add_csv_flag(command, "every pair's log likelihood ratio")
-    add_report_flag(command)
-    parser.add_model_flags(command)
+    _add_model_and_outputs(parser, command, "every pair's log likelihood ratio")
+
+
+def _add_validate(parser: Parser) -> None:
+    command = parser.add_command("validate", "measure the errors on texts whose writers you know", _validate)
+    add = command.add_argument
+    add("corpus", type=path, metavar="CORPUS", help=f"two works or more by each writer: {_BY_WRITER}")
+    add("--length", type=count, metavar="N", help="cut each questioned text to N characters, as in your case")
+    add_reference_flag(command)
+    add_reading_flags(command, "the text files")
+    _add_model_and_outputs(parser, command, "every trial")
+
+
+def _add_screen(parser: Parser) -> None:
+    command = parser.add_command("screen", "check a class's submissions against its earlier work", _screen)
+    add = command.add_argument
+    add("corpus", type=path, metavar="CORPUS", help=f"the submissions: {_BY_WRITER}")
+    add("--known", type=path, required=True, metavar="CORPUS", help="the earlier work, under the same names")
+    add_reading_flags(command, "the text files")
+    _add_model_and_outputs(parser, command, "the answers")
 
 
 def build_parser() -> Parser:
@@ -207,6 +244,7 @@ def build_parser() -> Parser:
     add("-a", "--answers", type=path, required=True, metavar="ANSWERS_DIR", help="the answers")
     add("-o", "--output", type=path, metavar="DIR", help="also write the official evaluator's files here")
     add_report_flag(evaluate)
+    add_figures_flag(evaluate)
 
     calibrate = parser.add_command("calibrate", "refit a model's probabilities to your own pairs", _calibrate)
     add = calibrate.add_argument
@@ -238,12 +276,12 @@ def build_parser() -> Parser:
     add_reference_flag(compare)
     add_reading_flags(compare, "the text files")
     add_show_text_flag(compare)
-    add_json_flag(compare)
-    add_report_flag(compare)
-    parser.add_model_flags(compare)
+    _add_model_and_outputs(parser, compare, None)
 
     _add_attribute(parser)
     _add_group(parser)
+    _add_validate(parser)
+    _add_screen(parser)
     return parser
 
 

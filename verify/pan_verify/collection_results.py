@@ -7,11 +7,15 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     import numpy as np
 
+    from pan_common.text.concordance import InContext
+
 PRIOR_OF_NONE = 1 / 3
 """Before a text is read. The candidates share the rest equally."""
 
 NAMED_FROM = 0.8
 """The probability at which a candidate is named."""
+
+NONE_OF_THESE, CANNOT_TELL = "None of these", "Cannot tell"
 
 TREE_TOP = 16.0
 """No log likelihood ratio in a `Grouping` is further from 0."""
@@ -35,6 +39,9 @@ class Contrast:
 
     rates: tuple[float, float, float]
     """Uses per 1,000 characters in the questioned text, and in the first and the second candidate's."""
+
+    passages: tuple["InContext | None", ...] = ()
+    """A use in each of those, where one was found."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +114,17 @@ class Attribution:
     self_test: SelfTest | None = None
     """One for all the texts in a language. None if no candidate has two texts."""
 
+    delta_choice: str | None = None
+    """The first choice of Cosine Delta, as a second opinion. It decides nothing."""
+
+    @property
+    def answer(self) -> str:
+        """The name, or why there is none."""
+        if self.author is not None:
+            return self.author
+        is_none = self.judged and all(self.none > candidate.probability for candidate in self.candidates[:1])
+        return NONE_OF_THESE if is_none else CANNOT_TELL
+
 
 class Link(NamedTuple):
     """Two texts that may share a writer, by their places in `Grouping.names`."""
@@ -144,6 +162,10 @@ class Grouping:
     """The characters of each text that were compared: 0 for one that could not be judged."""
 
     limits: Mapping[str, str] = field(default_factory=dict)
+
+    support: "np.ndarray | None" = None
+    """For each row of `tree`, the share of trees from resampled habits that have just that branch. It is nan
+    for one that was not tried, and None unless it was asked for."""
 
     @property
     def named_groups(self) -> list[list[str]]:

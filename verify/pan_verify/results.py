@@ -1,9 +1,14 @@
 """What a Verifier returns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Protocol, TypeVar
+from unicodedata import category
 
 NO_ANSWER = 0.5
+FEWEST_USES = 3
+"""Of a habit that is shown; one or two are an accident."""
 
 
 class Limit(StrEnum):
@@ -16,6 +21,7 @@ class Limit(StrEnum):
 
     NOT_PROSE = "not_prose"
     NARROWLY_LEARNT = "narrowly_learnt"
+    WORDS_ONLY = "words_only"
     UNFAMILIAR = "unfamiliar"
     ALIKE_BUT_DISTANT = "alike_but_distant"
     NEAR_BUT_UNALIKE = "near_but_unalike"
@@ -99,6 +105,28 @@ class Habit:
 
     rates: tuple[float, float]
     """Uses per 1,000 characters in the known and the questioned side."""
+
+
+class _Worded(Protocol):
+    @property
+    def text(self) -> str: ...
+
+
+_Habit = TypeVar("_Habit", bound=_Worded)
+
+
+def words_first(habits: Iterable[_Habit], top: int) -> list[_Habit]:
+    """The first `top`, but with marks in no more than a third of them: those are few and common, and would
+    crowd out the words."""
+    chosen, room_for_marks = list[_Habit](), -(-top // 3)
+    for habit in habits:
+        if len(chosen) == top:
+            break
+        has_marks = any(category(sign)[0] in "PS" for sign in habit.text.replace("'", ""))
+        if room_for_marks or not has_marks:
+            chosen.append(habit)
+            room_for_marks -= has_marks
+    return chosen
 
 
 @dataclass(frozen=True, slots=True)

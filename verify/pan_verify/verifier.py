@@ -4,15 +4,17 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
-from numbers import Integral
+from pathlib import Path
+from typing import Any, Self
 
 from scipy.special import expit
 
 from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.artifacts.weights import names_in
+from pan_common.embedding.rates import SHORTEST_PASSAGE
 from pan_common.embedding.reference import FEWEST_IN_USE, MOST_TEXTS, Reference
 from pan_common.io import limits
-from pan_common.io.arguments import is_table, items_of, wrong_type
+from pan_common.io.arguments import is_table, items_of
 from pan_common.io.errors import ArgumentTypeError, UsageError
 from pan_common.io.inputs import some_of
 from pan_common.networks import LoadedModel
@@ -20,18 +22,28 @@ from pan_common.scoring.scorer import Basis
 from pan_common.text.language import ENGLISH, is_plainly_not_english, language_of
 from pan_common.text.prose import is_prose
 from pan_verify.casework import arguments
-from pan_verify.casework.arguments import checked, cleaned, named_candidates, named_texts
+from pan_verify.casework.arguments import (
+    check_whole_number,
+    checked,
+    cleaned,
+    cleaned_by_writer,
+    named_candidates,
+    named_texts,
+)
 from pan_verify.casework.attribution import attribute
+from pan_verify.casework.screening import screen
 from pan_verify.casework.sides import Sides
-from pan_verify.casework.sizes import MOST_GROUPED, MOST_QUESTIONED, MOST_RANKED
+from pan_verify.casework.sizes import MOST_GROUPED, MOST_QUESTIONED, MOST_RANKED, MOST_SCREENED
 from pan_verify.collection_results import Attribution, Grouping
 from pan_verify.data.cleaning import clean, clean_lines
 from pan_verify.networks.calibration import WITH_REFERENCE, Calibration, held_out_near
 from pan_verify.networks.contrastive.collections import Collections
+from pan_verify.networks.contrastive.model import ContrastiveModel
 from pan_verify.networks.evidence import LANGUAGES, MOST_IN_USE, Evidence, Question
 from pan_verify.networks.folder_migration import migrated
 from pan_verify.networks.registry import NETWORKS, Model
 from pan_verify.results import NO_ANSWER, Habit, HeldOutScores, Limit, Verdict
+from pan_verify.trial_results import Screening, Validation
 
 Side = str | Sequence[str]
 Texts = Iterable[str] | Reference | None
@@ -44,6 +56,8 @@ _CALL_WITH_TABLE = 'Call predict(zip(frame["first"], frame["second"])).'
 _REFERENCE_CALL = "Pass reference=[text, text, ...]."
 _ATTRIBUTE_CALL = "Call attribute([text, ...], candidates), with a list even for one text."
 _GROUP_CALL = "Call group([text, text, ...], authors=None)."
+_VALIDATE_CALL = 'Call validate({"name": [work, work, ...], ...}, length=None).'
+_SCREEN_CALL = 'Call screen({"name": text, ...}, known={"name": [work, work, ...], ...}).'
 _HABITS_CALL = "Call habits(known, questioned)."
 
 
@@ -52,14 +66,29 @@ class Verifier(LoadedModel[Model]):
 
     _networks = NETWORKS
 
-    def __init__(self, model: ModelFolder, runtime: str) -> None:
+    def __init__(self, model: ModelFolder, runtime: str, words_only: bool = False) -> None:
         super().__init__(model := migrated(model), runtime)
+        self.words_only = words_only
+        if words_only:
+            if not isinstance(self._model, ContrastiveModel):
+                raise UsageError(f"The model {self.name} cannot set punctuation aside. best and fast can.")
+            self._model.use_words_only()
+        # A model's calibration and held-out scores are those of whole texts.
+        self._calibrations = {} if words_only else model.weights
         self._alone, self._with_reference = (
-            Calibration.from_weights(model.weights, prefix) for prefix in ("", WITH_REFERENCE)
+            Calibration.from_weights(self._calibrations, prefix) for prefix in ("", WITH_REFERENCE)
         )
         self.languages = tuple(
             names_in(model.weights[LANGUAGES]) if LANGUAGES in model.weights else [ENGLISH]
         )
+
+    @classmethod
+    def load(cls, model: str | Path | None = None, runtime: str = "auto", words_only: bool = False) -> Self:
+        """As `LoadedModel.load`. With `words_only`, texts are compared without punctuation and case."""
+        return cls(ModelFolder.open(cls._networks.package, model), runtime, words_only)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
+        return type(self), (self._saved, self._runtime, self.words_only)
 
     @property
     def takes_reference(self) -> bool:
@@ -107,14 +136,12 @@ class Verifier(LoadedModel[Model]):
         for those that were judged as it was, and are of its kind if there are enough."""
         basis = Basis.COHORT if like and like.reference_size else Basis.FAMILIAR_KIND
         basis = next((b for b, limit in _LIMITS.items() if like and limit in like.limits), basis)
-        return held_out_near(
-            self._saved.weights, length, basis, like.kind if like and like.familiar else None
-        )
+        return held_out_near(self._calibrations, length, basis, like.kind if like and like.familiar else None)
 
     def attribute(
         self,
         texts: arguments.Texts,
-        candidates: Mapping[str, str | arguments.Texts],
+        candidates: arguments.ByWriter,
         closed: bool = False,
         reference: Texts = None,
         habits: int = 0,
@@ -128,16 +155,35 @@ class Verifier(LoadedModel[Model]):
         others = prepared.openings if prepared else []
         return attribute(model, questioned, dict(zip(by_author, known, strict=True)), others, closed, habits)
 
-    def group(self, texts: arguments.Texts, authors: int | None = None) -> Grouping:
-        """Sorts texts by writer: into `authors` groups, or as many as the evidence shows."""
+    def group(self, texts: arguments.Texts, authors: int | None = None, support: bool = False) -> Grouping:
+        """Sorts texts by writer: into `authors` groups, or as many as the evidence shows. `support` also
+        tries how firm each branch of the tree is."""
         from pan_verify.casework.grouping import group  # SciPy's clustering is slow to import
 
         model = self._collections("group texts")
-        if authors is not None and (isinstance(authors, bool) or not isinstance(authors, Integral)):
-            raise wrong_type(authors, "The number of authors must be a whole number", _GROUP_CALL)
-        if authors is not None and authors < 1:
-            raise UsageError(f"The number of authors must be 1 or more, not {authors}.")
-        return group(model, cleaned(named_texts(texts, MOST_GROUPED, _GROUP_CALL))[0], authors)
+        check_whole_number(authors, 1, "The number of authors", _GROUP_CALL)
+        return group(model, cleaned(named_texts(texts, MOST_GROUPED, _GROUP_CALL))[0], authors, support)
+
+    def validate(
+        self, corpus: arguments.ByWriter, length: int | None = None, reference: Texts = None
+    ) -> Validation:
+        """Leaves out each work of a corpus in turn, and tries verification and attribution on it. Each text
+        is a whole work. `length` cuts the one that is left out to so many characters."""
+        from pan_verify.casework.validation import validate  # SciPy's optimisation is slow to import
+
+        model, prepared = self._collections("be validated"), self._prepare(reference)
+        check_whole_number(length, SHORTEST_PASSAGE, "The length, in characters,", _VALIDATE_CALL)
+        return validate(
+            self, model, cleaned_by_writer(corpus, "The corpus", _VALIDATE_CALL), length, prepared
+        )
+
+    def screen(self, submitted: arguments.ByWriter, known: arguments.ByWriter, habits: int = 0) -> Screening:
+        """Checks each submission against the earlier works that are `known` under the same name. `habits` is
+        how many to list for each."""
+        model = self._collections("screen a class")
+        texts = cleaned_by_writer(submitted, "The submissions", _SCREEN_CALL)
+        limits.check(sum(map(len, texts.values())), MOST_SCREENED, "submissions")
+        return screen(model, texts, cleaned_by_writer(known, "The earlier work", _SCREEN_CALL), habits)
 
     def _collections(self, task: str) -> Collections:
         if self._model.collections is None:
@@ -173,6 +219,7 @@ class Verifier(LoadedModel[Model]):
             Limit.UNKNOWN_LANGUAGE: ENGLISH in unknown,
             Limit.NOT_PROSE: not all(map(is_prose, pair)),
             Limit.NARROWLY_LEARNT: first == second and bool(self.narrowly_learnt(first)),
+            Limit.WORDS_ONLY: self.words_only,
             Limit.REFERENCE_COPY: bool(copies),
             Limit.REFERENCE_TOO_SMALL: bool(reference) and first == second and not usable,
         }

@@ -23,6 +23,7 @@ from pan_common.io.errors import PanError, UsageError
 from pan_common.io.files import drafting_output, file_checksum, making_folder
 from pan_common.io.own_output import Form, exactly
 from pan_common.io.replacing import check_replaceable
+from pan_common.io.run_record import note_model
 
 # 2 adds UPDATES, and 3 SCORING and EMBEDDING. A folder is written in the lowest format that holds it.
 FORMAT_VERSION = 3
@@ -73,6 +74,7 @@ class ModelFolder:
             weights = LazyWeights(_load_checked(path, WEIGHTS, checksums), languages)
             updates = _load_checked(path, _UPDATES_PATH, checksums) if _UPDATES_PATH in checksums else {}
             provenance = dict(config.get("provenance", {}))
+        note_model(path.absolute().name, _digest(checksums))
         return cls(path.absolute(), recipe, weights, checksums, updates, provenance)
 
     @property

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pan_common.documents import Document
-from pan_common.documents.collection import documents_or_causes, read_within
+from pan_common.documents.collection import documents_or_causes, note_document, read_within
 from pan_common.documents.corpora.options import ReadingOptions
 from pan_common.documents.corpora.search import find_one_writers_texts, find_texts
 from pan_common.documents.document import reading_limits
@@ -30,6 +30,8 @@ def read_documents(paths: Sequence[Path], reading: ReadingOptions) -> tuple[list
             is_known = 0 < number < len(paths) - 1
             if not (found := find_one_writers_texts(finder, path, reading, "--known") if is_known else []):
                 documents.append(read(path))
+                if path not in paths[:number]:
+                    note_document(str(path), path, documents[-1])
                 continue
             if (count := count_documents(found)) > _MOST_KNOWN_TEXTS:
                 raise UsageError(f"{path}: {count:,} texts are past the limit of {_MOST_KNOWN_TEXTS:,}")

@@ -38,6 +38,12 @@ def add_report_flag(command: argparse.ArgumentParser) -> None:
     command.add_argument("--report", type=path, metavar="FILE.html", help="also write a self-contained page")
 
 
+def add_figures_flag(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--figures", type=path, metavar="DIR", help="also write each plot as .svg, with its numbers as .csv"
+    )
+
+
 def add_reference_flag(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--reference",

@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import NoReturn
 
 from pan_common import process
@@ -12,6 +13,7 @@ from pan_common.cli import console
 from pan_common.cli.signals import Stopped, stopping_promptly
 from pan_common.io.display import printable
 from pan_common.io.errors import PanError, describe
+from pan_common.io.run_record import recording
 from pan_common.runtime.hardware import cores
 
 Command = Callable[[argparse.Namespace], int]
@@ -56,7 +58,11 @@ class Program:
         except SystemExit as leaving:  # --help, --version or wrong usage
             status = int(leaving.code or 0)
         else:
-            with process.tensorflow_for_a_command(cores()):
+            shows_record = any(vars(arguments).get(flag) for flag in ("json", "report", "figures"))
+            with (
+                process.tensorflow_for_a_command(cores()),
+                recording([self.top.prog, *argv]) if shows_record else nullcontext(),
+            ):
                 status = arguments.run(arguments)
         _flush_results()
         return status

@@ -13,6 +13,7 @@ from pan_common.documents.reading import document_reader
 from pan_common.io.errors import UsageError
 from pan_common.io.inputs import some_of
 from pan_common.io.progress import progress
+from pan_common.io.run_record import note_input
 
 _SHOWN_BY = "compare's --show-text"
 
@@ -86,7 +87,15 @@ def documents_or_causes(
             document = _document_or_cause(file, read, with_structure)
             if isinstance(document, str):
                 log_left_out(document)
+                note_input(file.file_name, file.path, unread=[document])
+            else:
+                note_document(file.file_name, file.path, document)
             yield file, document
+
+
+def note_document(name: str, path: Path, document: Document) -> None:
+    left_out = {reason.value: count for reason, count in document.left_out.characters.items()}
+    note_input(name, path, left_out, document.left_out.unread)
 
 
 def log_left_out(cause: str) -> None:

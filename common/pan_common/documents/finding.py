@@ -14,6 +14,7 @@ from pan_common.io.archives import is_archive, unpack
 from pan_common.io.errors import UsageError
 from pan_common.io.inputs import MAX_FOLDER_DEPTH, existing, is_litter, listing
 from pan_common.io.own_output import is_own_output
+from pan_common.io.run_record import note_input
 from pan_common.io.scratch import remove_abandoned, scratch_folder
 
 log = logging.getLogger(__name__)
@@ -41,6 +42,12 @@ class Found(NamedTuple):
     def is_document(self) -> bool:
         """Going by its name."""
         return not self.fault and (self.held is not None or has_known_format(self.path))
+
+    @property
+    def file_name(self) -> str:
+        """Of the table, the chat or the mailbox that holds it, or else its own."""
+        before, within, _ = self.name.rpartition(f"{self.path.name}/")
+        return before + self.path.name if within and not self.name.endswith(self.path.name) else self.name
 
     def child(self, name: str, is_folder: bool = False) -> "Found":
         path = self.path / name
@@ -70,6 +77,7 @@ class Finder(ExitStack):
         if (key := _real(path)) not in self._unpacked:
             self._unpacked[key] = self._scratch() / str(len(self._unpacked)) / path.name
             unpack(path, self._unpacked[key])
+            note_input(str(path), path)
         return Found(str(path), self._unpacked[key], _real(self._unpacked[key]))
 
     def files_of(self, paths: Sequence[Path]) -> list[Found]:
@@ -120,7 +128,7 @@ def count_documents(files: Sequence[Found]) -> int:
 def _is_input(file: Found) -> bool:
     if is_litter(file.path.name):  # a shell's * names it too
         return False
-    if suffix_of(file.path) in (".html", ".htm", ".csv") and is_own_output(file.path):
+    if suffix_of(file.path) in (".html", ".htm", ".csv", ".svg") and is_own_output(file.path):
         log.info("%s was written by an earlier run; passed over", file.name)
         return False
     return True

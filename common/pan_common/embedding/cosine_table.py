@@ -14,7 +14,7 @@ _STRETCH = 64  # keeps small values among float16's normal numbers, which are qu
 
 
 def embedded_in_half_precision(texts: Sequence[str], space: Space) -> Embedded:
-    """Its vectors are stretched, and for `cosine_table` alone."""
+    """Its vectors are stretched, and only for tables of cosines."""
     vectors, measures = np.empty((len(texts), len(PARTS) * len(space.vocabulary)), np.float16), []
     start = 0
     for batch in progress(in_batches(texts), len(texts), "embedding", "texts", size=len):

@@ -3,8 +3,8 @@
 import re
 import textwrap
 
-# Controls, direction overrides, and the surrogates that stand for a file name's undecodable bytes.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Controls, direction overrides, the surrogates for a file name's undecodable bytes, and what XML forbids.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 NOT_PROOF = "This is statistical evidence, not proof."
 CAUTION = (
@@ -44,6 +44,11 @@ def probability(value: float) -> str:
 
 def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.1 or 0.99 < share < 1 else f"{share:.0%}"
+
+
+def rate(value: float) -> str:
+    """With as many decimals as it takes to tell it from 0."""
+    return f"{value:.1f}" if value >= 1 else f"{value:.2f}" if value >= 0.1 else f"{value:.2g}"
 
 
 def counted(count: int, noun: str) -> str:

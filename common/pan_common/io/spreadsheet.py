@@ -2,7 +2,9 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+
+Row = Sequence[str | float]
 
 MARK = "\ufeff"
 """Begins the file, or Excel reads it in the system's own encoding."""
@@ -17,6 +19,11 @@ def cells(values: Iterable[str | float]) -> str:
     safe = [_as_text(value) if isinstance(value, str) else value for value in values]
     csv.writer(row, quoting=csv.QUOTE_NONNUMERIC, lineterminator="").writerow(safe)
     return row.getvalue()
+
+
+def table_of(columns: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
+    yield MARK + cells(columns) + LINE_END
+    yield from (cells(row) + LINE_END for row in rows)
 
 
 def _as_text(text: str) -> str:

@@ -5,10 +5,11 @@ from pathlib import Path
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from pan_common.io.display import percent, printable, probability
+from pan_common.io.display import percent, printable, probability, rate
 from pan_common.io.errors import UsageError
 from pan_common.io.files import write_atomically
 from pan_common.io.own_output import is_report, sealed
+from pan_common.io.run_record import current_record
 
 
 def check_report_path(path: Path) -> None:
@@ -18,6 +19,10 @@ def check_report_path(path: Path) -> None:
 
 def write_page(path: Path, package: str, template: str, /, **context: object) -> None:
     check_report_path(path)
+    write_atomically(path, sealed(rendered(package, template, **context, record=current_record())), is_report)
+
+
+def rendered(package: str, template: str, /, **context: object) -> str:
     templates = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader("pan_common.reports")]),
         autoescape=True,
@@ -26,8 +31,8 @@ def write_page(path: Path, package: str, template: str, /, **context: object) ->
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(percent=percent, probability=probability, thousands="{:,}".format)
-    write_atomically(path, sealed(templates.get_template(template).render(context)), is_report)
+    templates.filters.update(percent=percent, probability=probability, rate=rate, thousands="{:,}".format)
+    return templates.get_template(template).render(context)
 
 
 def _as_text(value: object) -> object:

@@ -1,6 +1,7 @@
 """The geometry of the reports' plots. templates/plots.html draws it as SVG."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -17,6 +18,12 @@ class Axis:
     low: float = 0
     high: float = 1
     ticks: Sequence[tuple[float, str]] = ((0, "0"), (0.25, ".25"), (0.5, ".5"), (0.75, ".75"), (1, "1"))
+    logarithmic: bool = False
+    """If so, its values are powers of ten."""
+
+    def number(self, value: float) -> float:
+        """As a table gives it."""
+        return float(f"{10.0**value if self.logarithmic else value:.6g}")
 
     def place(self, value: float) -> float:
         """Per cent of the way along."""
@@ -35,6 +42,9 @@ class Plot:
 
     notes: list[tuple[float, float, str]] = field(default_factory=list)
 
+    series: list[tuple[str, list[Point]]] = field(default_factory=list)
+    """Each path's legend and points, in the axes' own values."""
+
     def line(self, points: Iterable[Point], style: str, legend: str = "") -> None:
         self.segments([points], style, legend)
 
@@ -42,10 +52,23 @@ class Plot:
         self.segments(([point, point] for point in points), f"dots {style}", legend)
 
     def segments(self, lines: Iterable[Iterable[Point]], style: str, legend: str = "") -> None:
+        drawn = [list(line) for line in lines]
         path = "".join(
-            "M" + "L".join("{:g} {:g}".format(*self._place(point)) for point in line) for line in lines
+            "M" + "L".join("{:g} {:g}".format(*self._place(point)) for point in line) for line in drawn
         )
         self.paths.append((style, legend, path))
+        if legend or "filled" in style:  # the rest are guides, or repeat a named one
+            self.series.append((legend, [point for line in drawn for point in dict.fromkeys(line)]))
+
+    def stretched(self, width: int, height: int) -> Iterator[tuple[str, str, str]]:
+        """The paths in pixels, for programs that would stretch a line's thickness with it."""
+
+        def placed(point: re.Match[str]) -> str:
+            return f"{float(point[1]) * width / 100:.1f} {float(point[2]) * height / 100:.1f}"
+
+        return (
+            (style, legend, re.sub("([^ML ]+) ([^ML ]+)", placed, path)) for style, legend, path in self.paths
+        )
 
     def note(self, point: Point, text: str) -> None:
         self.notes.append((*self._place(point), text))
@@ -58,6 +81,16 @@ def diagonal_plot(title: str, x: str, y: str, diagonal: str) -> Plot:
     plot = Plot(title, Axis(x), Axis(y))
     plot.line([(0, 0), (1, 1)], "guide", diagonal)
     return plot
+
+
+def ratio_axis(decades: int) -> Axis:
+    powers = range(-decades, decades + 1)
+    ticks = [(power, f"{10**power}" if power >= 0 else f"1/{10**-power}") for power in powers]
+    return Axis("Likelihood ratio", -decades, decades, ticks, logarithmic=True)
+
+
+def share_axis(label: str) -> Axis:
+    return Axis(label, ticks=[(share / 4, f"{share / 4:.0%}") for share in range(5)])
 
 
 def shade_paths(square: np.ndarray) -> list[tuple[float, str]]:

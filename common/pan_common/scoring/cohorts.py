@@ -37,6 +37,13 @@ class Cohort:
     def only(self, kept: np.ndarray) -> "Cohort":
         return Cohort(self.scorer, self.kinds, self.cosines[np.ix_(kept, kept)], self.measures[kept])
 
+    def with_member(self, number: int, cosines: np.ndarray, measures: np.ndarray) -> "Cohort":
+        """With another text in that place."""
+        changed = Cohort(self.scorer, self.kinds, self.cosines.copy(), self.measures.copy())
+        changed.cosines[number] = changed.cosines[:, number] = cosines
+        changed.measures[number] = measures
+        return changed
+
     @cached_property
     def _standings(self) -> np.ndarray:
         return statistics.members_standings(self.cosines)
@@ -67,10 +74,19 @@ class Cohort:
             doubted.append((tests.disagree & (tests.cosine > 0))[first])
         return np.concatenate(ratios), np.concatenate(doubted)
 
-    def among_themselves(self) -> np.ndarray:
+    def as_claimants(self, cosines: np.ndarray, measures: np.ndarray) -> np.ndarray:
+        """Other texts' log ratios for each member. Members are not ranked, so each is scored as it is."""
+        ratios = []
+        for rows in self._blocks(len(cosines)):
+            standings = statistics.standings(cosines[rows, None]), self._standings
+            tests = self._tests(cosines[rows], (measures[rows, None], self.measures), standings)
+            ratios.append(self.scorer.log_ratios(tests))
+        return np.concatenate(ratios)
+
+    def among_themselves(self, quietly: bool = False) -> np.ndarray:
         """Log ratios, in float16 to spare memory, with 0 on the diagonal."""
-        ratios = np.zeros(self.cosines.shape, np.float16)
-        for rows in progress(self._blocks(len(ratios)), len(ratios), "weighing", "texts", size=len):
+        ratios, blocks = np.zeros(self.cosines.shape, np.float16), self._blocks(len(self.cosines))
+        for rows in blocks if quietly else progress(blocks, len(ratios), "weighing", "texts", size=len):
             own, later = slice(rows[0], rows[-1] + 1), slice(rows[0], None)
             measures, standings = (
                 (each[own, None], each[later]) for each in (self.measures, self._standings)

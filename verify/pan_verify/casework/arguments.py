@@ -1,13 +1,16 @@
 """The texts that a program passes for attribution or grouping: checked, named and cleaned."""
 
 from collections.abc import Iterable, Mapping
+from numbers import Integral
 
 from pan_common.io import limits
 from pan_common.io.arguments import items_of, wrong_type
+from pan_common.io.errors import UsageError
 from pan_verify.casework.sizes import MOST_CANDIDATES, MOST_CHARACTERS, MOST_KNOWN_TEXTS
 from pan_verify.data.cleaning import clean_lines
 
 Texts = Mapping[str, str] | Iterable[str]
+ByWriter = Mapping[str, str | Texts]
 
 _CANDIDATES_CALL = 'Pass candidates={"name": [text, text, ...], ...}.'
 
@@ -31,18 +34,31 @@ def named_texts(texts: object, most: int, call: str, prefix: str = "texts") -> l
     return found
 
 
-def named_candidates(candidates: object) -> dict[str, list[tuple[str, str]]]:
+def named_candidates(
+    candidates: object, what: str = "The candidates", call: str = _CANDIDATES_CALL
+) -> dict[str, list[tuple[str, str]]]:
     if not isinstance(candidates, Mapping):
-        raise wrong_type(candidates, "The candidates must be a dict", _CANDIDATES_CALL)
+        raise wrong_type(candidates, f"{what} must be a dict", call)
     limits.check(len(candidates), MOST_CANDIDATES, "candidates")
     found = {
-        str(author): named_texts(
-            [own] if isinstance(own, str) else own, MOST_KNOWN_TEXTS, _CANDIDATES_CALL, str(author)
-        )
+        str(author): named_texts([own] if isinstance(own, str) else own, MOST_KNOWN_TEXTS, call, str(author))
         for author, own in candidates.items()
     }
     limits.check(sum(map(len, found.values())), MOST_KNOWN_TEXTS, "known texts")
     return found
+
+
+def cleaned_by_writer(corpus: object, what: str, call: str) -> dict[str, list[tuple[str, str]]]:
+    found = named_candidates(corpus, what, call)
+    return dict(zip(found, cleaned(*found.values()), strict=True))
+
+
+def check_whole_number(value: object, least: int, what: str, call: str) -> None:
+    """None passes."""
+    if value is not None and (isinstance(value, bool) or not isinstance(value, Integral)):
+        raise wrong_type(value, f"{what} must be a whole number", call)
+    if value is not None and int(value) < least:
+        raise UsageError(f"{what} must be {least} or more, not {value}.")
 
 
 def cleaned(*collections: list[tuple[str, str]]) -> list[list[tuple[str, str]]]:

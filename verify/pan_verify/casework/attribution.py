@@ -2,24 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from pan_common.embedding.rates import LONGEST_PASSAGE, SHORTEST_PASSAGE
+from pan_common.embedding.rates import SHORTEST_PASSAGE
+from pan_common.embedding.vectors import in_batches
 from pan_common.io.errors import UsageError
 from pan_common.io.inputs import some_of
 from pan_common.io.progress import progress
 from pan_verify.casework import attribution_limits as limits
-from pan_verify.casework.exhibits import Exhibit, Exhibits, Named
-from pan_verify.casework.limits import narrow_languages
+from pan_verify.casework.delta import Delta
+from pan_verify.casework.exhibits import Exhibit, Exhibits, Named, characters_in
+from pan_verify.casework.limits import limits_of_model
 from pan_verify.casework.naming import named, probabilities
 from pan_verify.casework.self_test import self_test
 from pan_verify.collection_results import Attribution, Candidate
 from pan_verify.networks.contrastive.collections import Collections
-from pan_verify.networks.evidence import MOST_IN_USE
-
-_MOST_OWN_PASSAGES, _MOST_PASSAGES = 40, 2000  # of a candidate; of all
 
 
 def attribute(
@@ -32,7 +30,7 @@ def attribute(
 ) -> list[Attribution]:
     _check_count(list(candidates), bool(reference) and not closed, "")
     exhibits = Exhibits.of(questioned, candidates, reference)
-    usable = [author for author, own in exhibits.known.items() if _is_enough(own)]
+    usable = [author for author, own in exhibits.known.items() if characters_in(own) >= SHORTEST_PASSAGE]
     which = f" with {SHORTEST_PASSAGE} characters or more that no other candidate has too"
     _check_count(usable, bool(reference) and not closed, which)
     found, by_language = {}, defaultdict(list)
@@ -56,63 +54,60 @@ def _check_count(authors: Sequence[str], one_will_do: bool, which: str) -> None:
         )
 
 
-def _is_enough(texts: Sequence[Exhibit]) -> bool:
-    return sum(len(text.text) for text in texts) >= SHORTEST_PASSAGE
-
-
 def _in_language(
     model: Collections, texts: Sequence[Exhibit], language: str, exhibits: Exhibits, closed: bool, habits: int
 ) -> Iterator[Attribution]:
-    def usable(own: Sequence[Exhibit]) -> list[Exhibit]:
-        return [text for text in own if text.language == language and text.text]
-
-    known = {author: own for author in exhibits.known if _is_enough(own := usable(exhibits.known[author]))}
-    known = {author: _shortened(own, len(known)) for author, own in known.items()}
+    known = exhibits.known_in(language)
     # A reference's texts stand in the line-up too, as candidates who cannot be named.
-    fillers = [[text] for text in usable(exhibits.reference) if _is_enough([text])][:MOST_IN_USE]
+    fillers = [[text] for text in exhibits.reference_in(language)]
     lineup = [[text.text for text in own] for own in (*known.values(), *fillers)]
-    candidates = model.candidates(lineup, language) if len(known) > closed else None
-    if candidates is None:
+    if len(known) <= closed or len(lineup) < 2:
         why = limits.of_no_lineup(language, len(known))
         yield from (_unjudged(text, exhibits, closed, why) for text in texts)
         return
+    candidates = model.candidates(lineup, language)
     authors, test = list(known), self_test(candidates, known, closed, len(lineup) > 2)
     absent = tuple(Candidate(author, 0.0) for author in exhibits.known if author not in known)
     shared = limits.of_lineup(exhibits, known, language, len(fillers), language in model.languages, closed)
-    shared |= limits.of_self_test(test) | narrow_languages(model, [language])
+    shared |= limits.of_self_test(test) | limits_of_model(model, [language])
     weighed = progress(
         candidates.weigh([text.text for text in texts], len(known), habits),
         len(texts),
         "attributing",
         "texts",
     )
-    for (log_ratios, doubted, contrasts), text in zip(weighed, texts, strict=True):
+    second_opinions = _delta_choices(texts, lineup[: len(known)], authors)
+    for (log_ratios, doubted, contrasts), text, delta in zip(weighed, texts, second_opinions, strict=True):
         chances = probabilities(log_ratios, closed)
         order, values, author = (
             np.argsort(-log_ratios, kind="stable").tolist(),
             chances.tolist(),
             named(chances, authors),
         )
+        doubts = (limits.DISAGREEMENT if doubted else {}) | limits.of_delta(delta, authors[order[0]])
         yield Attribution(
             text.name,
             (*[Candidate(authors[place], values[place]) for place in order], *absent),
             values[-1],
             author,
             len(text.text),
-            limits=limits.of_text(text) | (limits.DISAGREEMENT if doubted else {}) | shared,
+            limits=limits.of_text(text) | doubts | shared,
             shared_with=text.shared_with,
             habits=tuple(contrasts),
             self_test=test,
+            delta_choice=delta,
         )
 
 
-def _shortened(texts: list[Exhibit], candidates: int) -> list[Exhibit]:
-    """More of a candidate adds little, so past that each text gives its share, from its middle."""
-    most = min(max(_MOST_PASSAGES // candidates, 1), _MOST_OWN_PASSAGES) * LONGEST_PASSAGE
-    if (spare := 1 - most / sum(len(text.text) for text in texts)) <= 0:
-        return texts
-    margins = [int(len(text.text) * spare / 2) for text in texts]
-    return [replace(t, text=t.text[n : len(t.text) - n]) for t, n in zip(texts, margins, strict=True)]
+def _delta_choices(
+    texts: Sequence[Exhibit], known: Sequence[Sequence[str]], authors: Sequence[str]
+) -> Iterator[str | None]:
+    if len(authors) < 2:
+        yield from [None] * len(texts)
+        return
+    delta = Delta(known)
+    for batch in in_batches([text.text for text in texts]):
+        yield from (authors[place] for place in delta.cosines(batch).argmax(1))
 
 
 def _unjudged(text: Exhibit, exhibits: Exhibits, closed: bool, why: dict[str, str]) -> Attribution:

@@ -24,7 +24,7 @@ DISAGREEMENT = {
 }
 
 
-def of_text(text: Exhibit) -> dict[str, str]:
+def of_text(text: Exhibit, short: int = SHORT_TEXT) -> dict[str, str]:
     found, length = {}, counted(len(text.text), "character")
     if text.is_copy:
         return {
@@ -34,8 +34,8 @@ def of_text(text: Exhibit) -> dict[str, str]:
         return {Limit.NOT_PROSE.value: f"It {NO_PROSE}"}
     if len(text.text) < SHORTEST_PASSAGE:
         found["too_short"] = f"It has {length} to compare, too few to judge."
-    elif len(text.text) < SHORT_TEXT:
-        found["short"] = f"Errors are commoner in a text of fewer than {SHORT_TEXT:,} characters."
+    elif len(text.text) < short:
+        found["short"] = f"Errors are commoner in a text of fewer than {short:,} characters."
     if text.shared_with:
         found["shared_passages"] = (
             f"It shares passages with {some_of(text.shared_with)}. Copying and quoting are no evidence of "
@@ -77,29 +77,8 @@ def of_lineup(
             f"Fewer than {SHORT_TEXT:,} characters are known of {some_of(little)}, so their texts are more "
             "often missed."
         )
-    if others := [text.name for text in every if not text.is_prose]:
-        found["known_not_prose"] = f"Known texts that are no prose were left out: {some_of(others)}."
-    if copies := [f"{text.name} (of {text.shared_with[0]})" for text in every if text.is_copy]:
-        found["known_copies"] = f"Known texts that are copies were left out: {some_of(copies)}."
-    if sharing := [
-        f"{text.name} (with {text.shared_with[0]})" for text in every if text.shared_with and text.text
-    ]:
-        found["known_shared_passages"] = (
-            f"Passages that known texts share were left out of {some_of(sharing)}."
-        )
-    if copies := [text.name for text in exhibits.reference if text.is_copy]:
-        found[Limit.REFERENCE_COPY.value] = (
-            f"Copies of other texts were left out of the reference: {some_of(copies)}."
-        )
-    if exhibits.reference and not reference_size:
-        found[Limit.REFERENCE_TOO_SMALL.value] = (
-            f"The reference was not used: it has no text of its own in {language_name(language)}."
-        )
-    if not is_learnt:
-        found["own_ngrams"] = (
-            f"The model learnt nothing from {language_name(language)}, so the answer rests on the "
-            "candidates' own n-grams, and more on topic than it would otherwise."
-        )
+    found |= of_known_texts(every) | of_reference(exhibits, language, reference_size)
+    found |= {} if is_learnt else of_own_ngrams(language)
     if closed:
         found["closed"] = (
             "It is assumed that one of the candidates wrote it. If none did, the likeliest is named wrongly."
@@ -110,6 +89,47 @@ def of_lineup(
             f"pass for one of them. For a firmer answer, {ASK_FOR_REFERENCE}."
         )
     return found
+
+
+def of_known_texts(every: Sequence[Exhibit]) -> dict[str, str]:
+    found = {}
+    if others := [text.name for text in every if not text.is_prose]:
+        found["known_not_prose"] = f"Known texts that are no prose were left out: {some_of(others)}."
+    if copies := [f"{text.name} (of {text.shared_with[0]})" for text in every if text.is_copy]:
+        found["known_copies"] = f"Known texts that are copies were left out: {some_of(copies)}."
+    if sharing := [
+        f"{text.name} (with {text.shared_with[0]})" for text in every if text.shared_with and text.text
+    ]:
+        found["known_shared_passages"] = (
+            f"Passages that known texts share were left out of {some_of(sharing)}."
+        )
+    return found
+
+
+def of_reference(exhibits: Exhibits, language: str, reference_size: int) -> dict[str, str]:
+    found = {}
+    if copies := [text.name for text in exhibits.reference if text.is_copy]:
+        found[Limit.REFERENCE_COPY.value] = (
+            f"Copies of other texts were left out of the reference: {some_of(copies)}."
+        )
+    if exhibits.reference and not reference_size:
+        found[Limit.REFERENCE_TOO_SMALL.value] = (
+            f"The reference was not used: it has no text of its own in {language_name(language)}."
+        )
+    return found
+
+
+def of_own_ngrams(language: str) -> dict[str, str]:
+    return {
+        "own_ngrams": f"The model learnt nothing from {language_name(language)}, so the answer rests on the "
+        "candidates' own n-grams, and more on topic than it would otherwise."
+    }
+
+
+def of_delta(choice: str | None, first: str) -> dict[str, str]:
+    if choice in (None, first):
+        return {}
+    return {"delta_differs": "Cosine Delta, the second opinion, has another first choice. Take more care."}
 
 
 def of_self_test(test: SelfTest | None) -> dict[str, str]:

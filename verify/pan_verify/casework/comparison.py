@@ -28,6 +28,15 @@ def support(ratio: float) -> str | None:
     return next((words for least, words in VERBAL_SCALE if ratio >= least or ratio <= 1 / least), None)
 
 
+def ratio_of(verdict: Verdict) -> float:
+    return min(max(verdict.likelihood_ratio, 1 / LARGEST_RATIO), LARGEST_RATIO)
+
+
+def answer_of(verdict: Verdict) -> bool | None:
+    """None unless there is weak support or more."""
+    return verdict.same_author if verdict.judged and support(ratio_of(verdict)) else None
+
+
 def ratio_in_words(ratio: float) -> str:
     times = min(max(ratio, 1 / ratio), LARGEST_RATIO)
     figure = f"{float(f'{times:.2g}'):,g}"
@@ -59,7 +68,7 @@ class Comparison:
 
     @property
     def likelihood_ratio(self) -> float:
-        return min(max(self.verdict.likelihood_ratio, 1 / LARGEST_RATIO), LARGEST_RATIO)
+        return ratio_of(self.verdict)
 
     @property
     def judged(self) -> bool:
@@ -67,12 +76,11 @@ class Comparison:
 
     @property
     def support(self) -> str | None:
-        answered = self.judged and self.verdict.same_author is not None
-        return support(self.likelihood_ratio) if answered else None
+        return None if self.same_author is None else support(self.likelihood_ratio)
 
     @property
     def same_author(self) -> bool | None:
-        return self.verdict.same_author if self.support else None
+        return answer_of(self.verdict)
 
     @property
     def headline(self) -> str:
@@ -88,7 +96,7 @@ class Comparison:
     def judged_against(self) -> str:
         if self.verdict.reference_size:
             return f"{self.verdict.reference_size} reference texts"
-        if Limit.UNFAMILIAR in self.verdict.limits:
+        if {Limit.UNFAMILIAR, Limit.WORDS_ONLY}.intersection(self.verdict.limits):
             return "texts in general"
         return self.verdict.kind or "the model's training texts"
 

@@ -1,13 +1,16 @@
 """The texts of an attribution as they are compared: each in its language, and without shared passages."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from pan_common.embedding.rates import SHORTEST_PASSAGE
+from pan_common.embedding.rates import LONGEST_PASSAGE, SHORTEST_PASSAGE
 from pan_common.text.language import language_of
 from pan_common.text.overlap import Remainder, apart, without
 from pan_common.text.passages import PassageIndex
 from pan_common.text.prose import is_prose
+from pan_verify.networks.evidence import MOST_IN_USE
+
+_MOST_OWN_PASSAGES, _MOST_PASSAGES = 40, 2000  # of a candidate; of all
 
 Named = Sequence[tuple[str, str]]
 """Names, each with its clean lines."""
@@ -31,9 +34,13 @@ class Exhibits:
     reference: list[Exhibit]
 
     @classmethod
-    def of(cls, questioned: Named, candidates: Mapping[str, Named], reference: Named) -> "Exhibits":
+    def of(
+        cls, questioned: Named, candidates: Mapping[str, Named], reference: Named, claimed: Sequence[str] = ()
+    ) -> "Exhibits":
         """A passage that one candidate repeats stays in their longest text, and one that two share in
-        neither's. Questioned texts lose what known ones have, and the reference what any other has."""
+        neither's. Questioned texts lose what known ones have, and the reference what any other has. Where a
+        writer is `claimed` for each questioned text, and each writer's come together, they also lose what
+        other writers' have."""
         ordered = {
             author: sorted(own, key=lambda t: (-len(t[1]), t[1]))
             for author, own in sorted(candidates.items())
@@ -61,8 +68,47 @@ class Exhibits:
                 exhibit(name, rest, usual if is_short else None)
                 for (name, _), rest, is_short in zip(own, rests, short, strict=True)
             ]
+
+        def sources(number: int) -> list[range]:
+            if not claimed:
+                return [range(len(known))]
+            own = [len(known) + n for n, writer in enumerate(claimed) if writer == claimed[number]]
+            return [range(own[0]), range(own[-1] + 1, references.start)]
+
         return cls(
-            [exhibit(name, without(text, index, range(len(known)))) for name, text in questioned],
+            [exhibit(name, without(text, index, *sources(n))) for n, (name, text) in enumerate(questioned)],
             by_author,
             [exhibit(names[n], without(texts[n], index, range(n))) for n in references],
         )
+
+    def known_in(self, language: str) -> dict[str, list[Exhibit]]:
+        """The candidates who have enough in it, with as much of that as is read."""
+        found = {
+            author: [text for text in own if text.language == language and text.text]
+            for author, own in self.known.items()
+        }
+        found = {author: own for author, own in found.items() if characters_in(own) >= SHORTEST_PASSAGE}
+        return {author: _shortened(own, len(found)) for author, own in found.items()}
+
+    def reference_in(self, language: str) -> list[Exhibit]:
+        usable = (text for text in self.reference if len(text.text) >= SHORTEST_PASSAGE)
+        return [text for text in usable if text.language == language][:MOST_IN_USE]
+
+
+def characters_in(texts: Sequence[Exhibit]) -> int:
+    return sum(len(text.text) for text in texts)
+
+
+def middle(text: str, length: int) -> str:
+    """Where there is no title, greeting or signature."""
+    start = max(len(text) - length, 0) // 2
+    return text[start : start + length]
+
+
+def _shortened(texts: list[Exhibit], candidates: int) -> list[Exhibit]:
+    """More of a candidate adds little, so past that each text gives its share, from its middle."""
+    most = min(max(_MOST_PASSAGES // candidates, 1), _MOST_OWN_PASSAGES) * LONGEST_PASSAGE
+    if (spare := 1 - most / characters_in(texts)) <= 0:
+        return texts
+    margins = [int(len(text.text) * spare / 2) for text in texts]
+    return [replace(t, text=t.text[n : len(t.text) - n]) for t, n in zip(texts, margins, strict=True)]

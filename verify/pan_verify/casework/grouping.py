@@ -13,9 +13,10 @@ from pan_common.text.language import language_of
 from pan_common.text.overlap import Remainder, each_once
 from pan_common.text.prose import is_prose
 from pan_verify.casework import grouping_limits as limits
+from pan_verify.casework.branch_support import branch_support
 from pan_verify.casework.clustering import Merge, average_linkage, groups_of, prior_log_odds, tree_of
 from pan_verify.casework.exhibits import Named
-from pan_verify.casework.limits import narrow_languages
+from pan_verify.casework.limits import limits_of_model
 from pan_verify.collection_results import TREE_TOP, Grouping, Link
 from pan_verify.networks.contrastive.collections import Collections
 
@@ -36,7 +37,7 @@ class _Judged:
     merges: list[Merge]
 
 
-def group(model: Collections, texts: Named, authors: int | None) -> Grouping:
+def group(model: Collections, texts: Named, authors: int | None, support: bool) -> Grouping:
     names = tuple(name for name, _ in texts)
     # The order that they came in must not matter, and a repeated passage stays in the longest text.
     order = sorted(range(len(texts)), key=lambda place: (-len(texts[place][1]), texts[place][1]))
@@ -62,17 +63,20 @@ def group(model: Collections, texts: Named, authors: int | None) -> Grouping:
         (link for own in judged.values() for link in _links(own)), key=lambda link: (-link.probability, link)
     )
     found = limits.of_texts(names, rests, by_language, judged.keys(), model.languages.keys())
-    found |= narrow_languages(model, judged)
+    found |= limits_of_model(model, judged)
     found |= limits.of_chance([len(own.places) for own in judged.values()], TREE_TOP - cut, authors)
+    tree = tree_of(copies + merges, len(texts))
+    by_code = {code: own.places for code, own in judged.items()}
     return Grouping(
         names,
         groups_of(copies + merges[:taken], len(texts)),
         tuple(links[:_MOST_LINKS]),
         log_ratios,
-        tree_of(copies + merges, len(texts)),
+        tree,
         cut,
         tuple(len(rest.text) if place in compared else 0 for place, rest in enumerate(rests)),
         found,
+        branch_support(model, [rest.text for rest in rests], by_code, tree) if support else None,
     )
 
 

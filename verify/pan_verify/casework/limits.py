@@ -17,6 +17,10 @@ NO_PROSE = (
     "is no prose: it is largely digits and signs, or repeats itself, as a log or a table does. "
     "Such texts look alike whoever made them."
 )
+WORDS_ONLY = (
+    "Punctuation and case were set aside, as asked. Words alone tell writers apart less well, so more "
+    "answers are weak or undecided."
+)
 _MOST_NAMED = 8  # languages
 _MORE_TEXT = "More text by both, on like subjects, would help."
 
@@ -55,6 +59,7 @@ def limits_in_words(verdict: Verdict, model: Abilities) -> dict[str, str]:
         Limit.UNKNOWN_LANGUAGE: f"A text is in English, and the model {known}.{advice}",
         Limit.NOT_PROSE: f"A text {NO_PROSE} For an answer, compare passages of running text.",
         Limit.NARROWLY_LEARNT: model.narrowly_learnt(verdict.languages[0]),
+        Limit.WORDS_ONLY: WORDS_ONLY,
         Limit.UNFAMILIAR: (
             f"The texts are unlike every kind that the model learnt from (nearest: {verdict.kind}). "
             "Strangers who write one kind of text look alike, so the ratio is held under 10. "
@@ -97,6 +102,7 @@ def limits_in_words(verdict: Verdict, model: Abilities) -> dict[str, str]:
     return {name: words[name] for name in verdict.limits}
 
 
-def narrow_languages(model: Collections, languages: Iterable[str]) -> dict[str, str]:
+def limits_of_model(model: Collections, languages: Iterable[str]) -> dict[str, str]:
     words = " ".join(filter(None, map(model.narrowly_learnt, languages)))
-    return {Limit.NARROWLY_LEARNT.value: words} if words else {}
+    found = {Limit.NARROWLY_LEARNT.value: words, Limit.WORDS_ONLY.value: WORDS_ONLY * model.words_only}
+    return {name: words for name, words in found.items() if words}

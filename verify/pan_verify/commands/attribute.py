@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from pan_common.cli.outputs import check_outputs, write_table
 from pan_common.documents.collection import TextCollection, read_collection
 from pan_common.documents.corpora.options import ReadingOptions
 from pan_common.documents.corpora.search import DOCUMENTS, find_texts, find_writers
@@ -17,9 +16,12 @@ from pan_common.process import one_blas_thread
 from pan_verify.casework import sizes
 from pan_verify.collection_results import Attribution
 from pan_verify.commands import attribute_output
+from pan_verify.commands.choices import ModelChoice, Outputs, reference_in
 from pan_verify.commands.many_texts import check_count, exit_status, joined_limits
 
 Candidates = Mapping[str, Sequence[Found]]
+
+FIGURES = "probabilities", "confusion"
 
 log = logging.getLogger(__name__)
 
@@ -31,42 +33,33 @@ def run(
     closed: bool,
     reference_folder: Path | None,
     reading: ReadingOptions,
-    model: str | None,
-    runtime: str,
-    as_json: bool,
-    table: Path | None,
-    report: Path | None,
+    model: ModelChoice,
+    outputs: Outputs,
 ) -> int:
-    check_outputs(table, report)
+    outputs.check(FIGURES)
     apart = [folder for folder in (candidates_folder, reference_folder) if folder]
     with Finder(apart) as finder:
         questioned = find_texts(finder, _other_than(apart, paths), reading)
         check_count(count_documents(questioned), sizes.MOST_QUESTIONED, "texts to attribute")
         known, candidates, notes = _find_known(finder, candidates_folder, reading, questioned)
         _check_sizes(count_documents(questioned), candidates, candidates_folder, closed)
-
-        # Only now, so that a refusal does not wait for SciPy.
-        from pan_common.cli.reference import read_reference
-        from pan_verify.data.cleaning import clean
-        from pan_verify.verifier import Verifier
-
-        verifier = Verifier.load(model, runtime)
-        reference = read_reference(reference_folder, reading, clean)
+        verifier, reference = model.load(), reference_in(reference_folder, reading)
         read = read_collection([*questioned, *known], reading.encoding, sizes.MOST_CHARACTERS)
     if not (texts := _texts_of(questioned, read)):
         raise UsageError("none of the questioned files could be read")
     known_texts = {author: _texts_of(files, read) for author, files in candidates.items()}
     notes |= _limits_of_known(known, known_texts, read)
     usable = {author: own for author, own in known_texts.items() if own}
-    habits = _habits_wanted(report, len(texts))
+    habits = _habits_wanted(outputs.report, len(texts))
     with one_blas_thread():
         attributions = verifier.attribute(texts, usable, closed=closed, reference=reference, habits=habits)
     attributions = [replace(a, limits=joined_limits(a.limits, read.limits([a.name]))) for a in attributions]
     unread = read.limits([file.name for file in questioned if file.name in read.unreadable])
     try:
-        _write_files(attributions, list(usable), verifier.name, closed, notes, unread, table, report)
+        if outputs.has_files:
+            _write_files(outputs, attributions, list(usable), verifier.name, closed, notes, unread)
     finally:  # a full disk must not cost the answer, nor `| head` the files
-        if as_json:
+        if outputs.json:
             attribute_output.print_json(attributions, notes, read.unreadable_as_json, verifier.name)
         else:
             print(*attribute_output.as_lines(attributions, closed, notes | unread), sep="\n")
@@ -151,18 +144,18 @@ def _habits_wanted(report: Path | None, texts: int) -> int:
 
 
 def _write_files(
+    outputs: Outputs,
     attributions: Sequence[Attribution],
     authors: Sequence[str],
     model: str,
     closed: bool,
     notes: Mapping[str, str],
     unread: Mapping[str, str],
-    table: Path | None,
-    report: Path | None,
 ) -> None:
-    if table:
-        write_table(table, attribute_output.as_csv(attributions, authors, notes))
-    if report:
-        from pan_verify.reports.attribution import write_report
+    from pan_verify.reports.attribution import figures_of, write_report
 
-        write_report(report, attributions, model, closed, {**notes, **unread})
+    outputs.write(
+        lambda: attribute_output.as_csv(attributions, authors, notes),
+        lambda page: write_report(page, attributions, model, closed, {**notes, **unread}),
+        lambda: figures_of(attributions, closed),
+    )

@@ -1,7 +1,7 @@
 """Attributions as lines, as JSON and as CSV. `notes` are the limits from reading that hold for every text."""
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
@@ -10,20 +10,22 @@ import msgspec
 from pan_common.io.display import counted, printable, probability, wrapped
 from pan_common.io.inputs import some_of
 from pan_common.io.own_output import ATTRIBUTION_COLUMNS
+from pan_common.io.run_record import record_as_json
 from pan_common.io.spreadsheet import LINE_END, MARK, cells
-from pan_verify.collection_results import NAMED_FROM, Attribution, Candidate, SelfTest
-from pan_verify.commands.many_texts import CLOSING_LINES, aligned, joined_limits
+from pan_verify.collection_results import NAMED_FROM, NONE_OF_THESE, Attribution, Candidate, SelfTest
+from pan_verify.commands.many_texts import CLOSING_LINES, aligned, joined_limits, limit_lines, limits_of_texts
+from pan_verify.reports import attribution_words as words
 
-_CANDIDATES_SHOWN, _SENTENCES_OF_A_KIND, _NAMES_COUNTED = 5, 5, 10
+_CANDIDATES_SHOWN, _NAMES_COUNTED = 5, 10
+_WHAT_A_NAME_TAKES = f"A name is given at a probability of {NAMED_FROM} or more."
 
 
 def as_lines(attributions: Sequence[Attribution], closed: bool, notes: Mapping[str, str]) -> Iterator[str]:
     yield from _ranking(attributions[0], closed) if len(attributions) == 1 else _table(attributions, closed)
     if test := _self_test(attributions):
         yield "\n" + wrapped(_self_test_in_words(test))
-    if limits := [*notes.values(), *_limits(attributions)]:
-        yield f"\nWhat limits {'this answer' if len(attributions) == 1 else 'these answers'}:"
-        yield from (wrapped(limit, "  - ") for limit in limits)
+    limits = [*notes.values(), *limits_of_texts([(text.name, text.limits) for text in attributions])]
+    yield from limit_lines(limits, "this answer" if len(attributions) == 1 else "these answers")
     yield CLOSING_LINES
 
 
@@ -41,12 +43,13 @@ def print_json(
             ],
             "none": float(attribution.none),
             "author": spelt(attribution.author),
+            "delta_choice": spelt(attribution.delta_choice),
             "limits": _in_ascii(joined_limits(attribution.limits, notes)),
         }
         print(", " * bool(number), msgspec.json.encode(text).decode(), sep="", end="")
     test = _self_test(attributions)
     rest = {"self_test": test and _self_test_counts(test), "unreadable": unreadable, "model": model}
-    print("], ", json.dumps(rest).removeprefix("{"), sep="")
+    print("], ", json.dumps(rest | {"record": record_as_json()}).removeprefix("{"), sep="")
 
 
 def as_csv(
@@ -71,62 +74,36 @@ def _rounded(share: float) -> float:
 
 
 def _ranking(attribution: Attribution, closed: bool) -> Iterator[str]:
-    yield printable(f"{attribution.name}: {_headline(attribution)}.")
+    yield printable(f"{attribution.name}: {words.headline([attribution])}.")
     if not attribution.judged:
+        yield "It could not be compared with the candidates."
         return
-    rows = [(name, probability(share)) for name, share in attribution.candidates[:_CANDIDATES_SHOWN]]
+    rows = [(name, words.figure(share)) for name, share in attribution.candidates[:_CANDIDATES_SHOWN]]
     if others := attribution.candidates[_CANDIDATES_SHOWN:]:
-        rows.append((f"({len(others):,} more, together)", probability(sum(share for _, share in others))))
+        rows.append((f"The other {len(others):,} together", probability(sum(share for _, share in others))))
     if not closed:
-        rows.append(("(none of them)", probability(attribution.none)))
+        rows.append((NONE_OF_THESE, probability(attribution.none)))
     yield from aligned([(name, share.rjust(5)) for name, share in rows])
-
-
-def _headline(attribution: Attribution) -> str:
-    if not attribution.judged:
-        return "it could not be compared with the candidates"
-    if attribution.author is not None:
-        return f"the evidence points to {attribution.author}"
-    if attribution.none > attribution.candidates[0].probability:
-        return "no name, and the likeliest answer is none of the candidates"
-    if attribution.candidates[0].probability >= NAMED_FROM:
-        return "no name, because of the limits below"
-    return f"the evidence is too weak for a name, which takes a probability of {NAMED_FROM:.2f}"
+    yield "\n" + wrapped(f"{_WHAT_A_NAME_TAKES} {words.second_opinion(attribution)}")
 
 
 def _table(attributions: Sequence[Attribution], closed: bool) -> Iterator[str]:
-    rows = [["File", "Answer", "Likeliest", "Next", "None of them"]]
-    for attribution in attributions:
-        first, second = [*map(_with_probability, attribution.candidates[:2]), ""][:2]
-        answer = "(no name)" if attribution.author is None else attribution.author
-        judged = [answer, first, second, probability(attribution.none)]
-        rows.append([attribution.name, *(judged if attribution.judged else ["(not judged)", "", "", ""])])
-    yield from aligned([row[:-1] for row in rows] if closed else rows)
+    rows = [["Text", "Answer", "First choice", "Next", NONE_OF_THESE, "Cosine Delta"]]
+    for text in attributions:
+        first, second = [*map(_with_probability, text.candidates[:2]), ""][:2]
+        delta = (text.delta_choice or "") + " (differs)" * ("delta_differs" in text.limits)
+        judged = [first, second, probability(text.none), delta]
+        rows.append([text.name, text.answer, *(judged if text.judged else ["not compared", "", "", ""])])
+    yield from aligned([row[:4] + row[5:] for row in rows] if closed else rows)
     named = Counter(a.author for a in attributions if a.author is not None)
     counts = some_of([f"{name} {count:,}" for name, count in named.most_common()], _NAMES_COUNTED)
     yield "\n" + wrapped(
-        f"{named.total():,} of {len(attributions):,} texts got a name{counts and ': '}{counts}. "
-        f"A name takes a probability of {NAMED_FROM:.2f}."
+        f"{words.headline(attributions)}{f': {counts}' * (len(named) > 1)}. {_WHAT_A_NAME_TAKES}"
     )
 
 
 def _with_probability(candidate: Candidate) -> str:
-    return f"{probability(candidate.probability):>5} {candidate.author}"
-
-
-def _limits(attributions: Sequence[Attribution]) -> Iterator[str]:
-    """Each sentence once, with the texts that it is about unless that is all of them."""
-    kinds = defaultdict[str, dict[str, list[str]]](dict)
-    for attribution in attributions:
-        for kind, words in attribution.limits.items():
-            kinds[kind].setdefault(words, []).append(attribution.name)
-    for kind, sentences in kinds.items():
-        items = list(sentences.items())
-        for words, names in items[:_SENTENCES_OF_A_KIND]:
-            is_plain = len(names) == len(attributions) or (len(names) == 1 and names[0] in words)
-            yield words if is_plain else f"{some_of(names, 3)}: {words}"
-        if more := sum(len(names) for _, names in items[_SENTENCES_OF_A_KIND:]):
-            yield f"The limit {kind} also holds for {counted(more, 'other text')}: see --json or --csv."
+    return f"{words.figure(candidate.probability):>5} {candidate.author}"
 
 
 def _self_test(attributions: Sequence[Attribution]) -> SelfTest | None:

@@ -15,6 +15,7 @@ from pan_common.io.progress import progress
 from pan_common.process import one_blas_thread
 from pan_verify.casework import sizes
 from pan_verify.collection_results import Attribution
+from pan_verify.commands.choices import ModelChoice
 from pan_verify.data.attribution_problems import (
     NONE_OF_THEM,
     AttributionProblem,
@@ -22,7 +23,6 @@ from pan_verify.data.attribution_problems import (
     find_attribution_problems,
 )
 from pan_verify.data.cleaning import clean
-from pan_verify.verifier import Verifier
 
 Attribute = Callable[[Mapping[str, str], Mapping[str, Mapping[str, str]]], Sequence[Attribution]]
 
@@ -38,15 +38,14 @@ def run(
     closed: bool,
     reference_folder: Path | None,
     reading: ReadingOptions,
-    model: str | None,
-    runtime: str,
+    model: ModelChoice,
 ) -> int:
     with open_input(source) as opened:
         problems, faults = find_attribution_problems(opened, reading.encoding)
         targets = [Path(problem.answers_name) for problem in problems]
         with open_workspace(output, targets, len(problems) * _BYTES_PER_PROBLEM) as workspace:
             reference = read_reference(reference_folder, reading, clean)
-            attribute = partial(Verifier.load(model, runtime).attribute, closed=closed, reference=reference)
+            attribute = partial(model.load().attribute, closed=closed, reference=reference)
             judged = 0
             for problem in problems:
                 answers, count = _answers(problem, attribute, closed, faults)

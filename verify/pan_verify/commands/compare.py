@@ -6,38 +6,38 @@ from dataclasses import replace
 from pathlib import Path
 
 from pan_common.cli.documents import account_lines, read_documents
-from pan_common.cli.outputs import check_outputs
-from pan_common.cli.reference import read_reference
 from pan_common.documents.corpora.options import ReadingOptions
 from pan_common.io.display import CAUTION, NOT_PROOF, probability, wrapped
 from pan_common.io.inputs import some_of
+from pan_common.io.run_record import record_as_json
 from pan_verify.casework.comparison import Comparison, compare
-from pan_verify.data.cleaning import clean
-from pan_verify.reports.comparison import write_report
-from pan_verify.verifier import Verifier
+from pan_verify.commands.choices import ModelChoice, Outputs, reference_in
+from pan_verify.reports.comparison import figures_of, write_report
+
+FIGURES = "ratios", "habits"
 
 
 def run(
     paths: Sequence[Path],
     reading: ReadingOptions,
-    model: str | None,
-    runtime: str,
-    as_json: bool,
-    report: Path | None,
+    model: ModelChoice,
+    outputs: Outputs,
     reference_folder: Path | None = None,
 ) -> int:
     """The last of the paths is the questioned document."""
-    check_outputs(None, report)
+    outputs.check(FIGURES)
     (*documents, questioned), unreadable = read_documents(paths, reading)
-    reference = read_reference(reference_folder, reading, clean)
-    verifier = Verifier.load(model, runtime)
+    reference, verifier = reference_in(reference_folder, reading), model.load()
     comparison = compare(verifier, documents, questioned, reference)
     if unreadable:
         note = {"known_unreadable": f"Left out as unreadable: {some_of(list(unreadable))}."}
         comparison = replace(comparison, verdict_limits={**comparison.verdict_limits, **note})
-    print(json.dumps(_as_json(comparison, verifier.name)) if as_json else "\n".join(_as_lines(comparison)))
-    if report:
-        write_report(report, comparison, verifier)
+    print(
+        json.dumps(_as_json(comparison, verifier.name)) if outputs.json else "\n".join(_as_lines(comparison))
+    )
+    outputs.write(
+        tuple, lambda page: write_report(page, comparison, verifier), lambda: figures_of(comparison, verifier)
+    )
     return int(bool(unreadable))
 
 
@@ -54,13 +54,15 @@ def _as_json(comparison: Comparison, model: str) -> dict[str, object]:
         "shared_passages": comparison.shared,
         "left_out": [document.account_as_json for document in comparison.as_read],
         "model": model,
+        "record": record_as_json(),
     }
 
 
 def _as_lines(comparison: Comparison) -> Iterator[str]:
     yield f"{comparison.headline}."
     if comparison.judged:
-        yield f"  Probability of one author: {probability(comparison.verdict.probability)} (from even odds)"
+        chance = probability(comparison.verdict.probability)
+        yield f"  Probability of one author: {chance}, if it was 50:50 before"
         yield f"  Likelihood ratio: {comparison.ratio_in_words}"
         yield f"  Judged against: {comparison.judged_against}"
     if comparison.limits:

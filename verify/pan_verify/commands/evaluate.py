@@ -9,11 +9,18 @@ from pan_common.io.own_output import is_evaluation
 from pan_common.reports.prototext import prototext
 from pan_verify.evaluation.scoring import score_files
 
+FIGURES = "roc", "reliability"
 _JSON, _PROTOTEXT = "out.json", "evaluation.prototext"
 
 
-def run(truth: Path, answers: Path, output: Path | None = None, report: Path | None = None) -> int:
-    check_outputs(None, report)
+def run(
+    truth: Path,
+    answers: Path,
+    output: Path | None = None,
+    report: Path | None = None,
+    figures: Path | None = None,
+) -> int:
+    check_outputs(None, report, figures, FIGURES)
     if output:
         check_writable(output / _JSON, is_evaluation)
         check_writable(output / _PROTOTEXT, is_evaluation)
@@ -27,4 +34,9 @@ def run(truth: Path, answers: Path, output: Path | None = None, report: Path | N
         from pan_verify.reports.evaluation import write_report
 
         write_report(report, scored.ids, scored.truth, scored.values, scored.figures)
+    if figures:
+        from pan_common.reports.figures import write_figures
+        from pan_verify.reports.evaluation import figures_of
+
+        write_figures(figures, figures_of(scored.truth, scored.values))
     return 0

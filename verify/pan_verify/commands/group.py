@@ -1,10 +1,9 @@
 """The group command."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from pan_common.cli.outputs import check_outputs, write_table
 from pan_common.documents.collection import read_collection
 from pan_common.documents.corpora.options import ReadingOptions
 from pan_common.documents.corpora.search import find_texts
@@ -13,8 +12,12 @@ from pan_common.io.display import counted
 from pan_common.io.errors import UsageError
 from pan_common.process import one_blas_thread
 from pan_verify.casework import sizes
+from pan_verify.collection_results import Grouping
 from pan_verify.commands import group_output
+from pan_verify.commands.choices import ModelChoice, Outputs
 from pan_verify.commands.many_texts import check_count, exit_status
+
+FIGURES = "dendrogram", "heat-map", "map"
 
 
 def run(
@@ -22,40 +25,40 @@ def run(
     *,
     authors: int | None,
     reading: ReadingOptions,
-    model: str | None,
-    runtime: str,
-    as_json: bool,
-    table: Path | None,
-    report: Path | None,
+    model: ModelChoice,
+    outputs: Outputs,
 ) -> int:
-    check_outputs(table, report)
+    outputs.check(FIGURES)
     with Finder() as finder:
         files = find_texts(finder, paths, reading)
         check_count(count_documents(files), sizes.MOST_GROUPED, "texts to group")
         _check_enough(count_documents(files), authors, "document")
-
-        from pan_verify.verifier import Verifier  # only now, so that a refusal does not wait for SciPy
-
-        verifier = Verifier.load(model, runtime)
+        verifier = model.load()
         read = read_collection(files, reading.encoding, sizes.MOST_CHARACTERS)
     _check_enough(len(read.texts), authors, "readable document")
     with one_blas_thread():
-        grouping = verifier.group(read.texts, authors=authors)
+        grouping = verifier.group(read.texts, authors, support=bool(outputs.report or outputs.figures))
     read.texts.clear()  # room for the report
     notes = read.limits([file.name for file in files])
     try:
-        if table:
-            write_table(table, group_output.as_csv(grouping))
-        if report:
-            from pan_verify.reports.grouping import write_report
-
-            write_report(report, grouping, verifier.name, notes)
+        if outputs.has_files:
+            _write_files(outputs, grouping, verifier.name, notes)
     finally:  # a full disk must not cost the answer, nor `| head` the files
-        if as_json:
+        if outputs.json:
             print(json.dumps(group_output.as_json(grouping, notes, read.unreadable_as_json, verifier.name)))
         else:
             print(*group_output.as_lines(grouping, notes), sep="\n")
     return exit_status(read)
+
+
+def _write_files(outputs: Outputs, grouping: Grouping, model: str, notes: Mapping[str, str]) -> None:
+    from pan_verify.reports.grouping import figures_of, write_report
+
+    outputs.write(
+        lambda: group_output.as_csv(grouping),
+        lambda page: write_report(page, grouping, model, notes),
+        lambda: figures_of(grouping),
+    )
 
 
 def _check_enough(count: int, authors: int | None, what: str) -> None:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from pan_common.io.display import counted, printable, probability, wrapped
+from pan_common.io.display import counted, printable, probability
 from pan_common.io.own_output import MATRIX_CORNER
+from pan_common.io.run_record import record_as_json
 from pan_common.io.spreadsheet import LINE_END, MARK, cells
 from pan_verify.collection_results import TREE_TOP, Grouping
-from pan_verify.commands.many_texts import CLOSING_LINES, aligned, joined_limits
+from pan_verify.commands.many_texts import CLOSING_LINES, aligned, joined_limits, limit_lines
 
 _PAIRS_SHOWN = 10
 _STEPS = 1000  # in a unit of the matrix
@@ -21,11 +22,11 @@ def as_lines(grouping: Grouping, notes: Mapping[str, str]) -> Iterator[str]:
     not_judged = f", and {len(unjudged):,} not judged" if unjudged else ""
     yield (
         f"{counted(len(names), 'text')}: {counted(len(shared), 'group')} that may each have one writer, "
-        f"{counted(len(alone), 'text')} alone{not_judged}."
+        f"{counted(len(alone), 'text')} on {'its' if len(alone) == 1 else 'their'} own{not_judged}."
     )
     for number, group in enumerate(shared, 1):
         yield from _listed(f"Group {number}, {len(group):,} texts", group)
-    yield from _listed("Alone", alone)
+    yield from _listed("On their own", alone)
     yield from _listed("Not judged", unjudged)
     if grouping.links:
         pairs = counted(len(names) * (len(names) - 1) // 2, "pair")
@@ -34,9 +35,7 @@ def as_lines(grouping: Grouping, notes: Mapping[str, str]) -> Iterator[str]:
         yield from aligned(
             [(probability(p.probability).rjust(5), names[p.first], names[p.second]) for p in shown]
         )
-    if limits := joined_limits(grouping.limits, notes):
-        yield "\nWhat limits this answer:"
-        yield from (wrapped(limit, "  - ") for limit in limits.values())
+    yield from limit_lines(joined_limits(grouping.limits, notes).values(), "this answer")
     yield CLOSING_LINES
 
 
@@ -57,6 +56,7 @@ def as_json(
         "limits": joined_limits(grouping.limits, notes),
         "unreadable": unreadable,
         "model": model,
+        "record": record_as_json(),
     }
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from pan_common.io.errors import PanError, UsageError
 from pan_common.io.inputs import Fault, log_faults, open_input, some_of
 from pan_common.io.records import shown
+from pan_common.io.run_record import note_files
 from pan_verify.data.discovery import find_labels
 from pan_verify.data.labels import is_plain, read_answers, read_truth
 from pan_verify.data.pair_lines import ProblemId
@@ -29,7 +30,14 @@ def score_files(truth: Path, answers: Path) -> Scored:
     with open_input(truth) as truth_source, open_input(answers) as answers_source:
         truth_file = find_labels(truth_source, "truth")
         labels = read_truth(truth_file)
-        given = _answers_to(set(labels), find_labels(answers_source, "answers"))
+        given = _answers_to(set(labels), answers_file := find_labels(answers_source, "answers"))
+        # An archive is known by its own name, and not by where it was unpacked.
+        note_files(
+            *(
+                file if named.is_dir() else named
+                for named, file in ((truth, truth_file), (answers, answers_file))
+            )
+        )
     if missing := [name for name in labels if name not in given]:
         log.warning(f"{len(missing):,} of {len(labels):,} pairs have no answer, so 0.5: {some_of(missing)}")
     same = [label.same for label in labels.values()]

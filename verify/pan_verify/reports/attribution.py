@@ -1,19 +1,23 @@
-"""The page that attribute writes."""
+"""The page and the figures that attribute writes."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pan_common.io.display import CAUTION, counted, probability
+import numpy as np
+
+from pan_common.io.display import CAUTION
+from pan_common.reports.figures import Figure, matrix_figure
 from pan_common.reports.page import write_page
-from pan_verify.collection_results import NAMED_FROM, PRIOR_OF_NONE, Attribution
+from pan_verify.collection_results import NAMED_FROM, NONE_OF_THESE, PRIOR_OF_NONE, Attribution
+from pan_verify.reports import attribution_words as words
+from pan_verify.reports.confusion import confusion_figure
 from pan_verify.reports.self_test import summaries
 
-NONE_OF_THESE, CANNOT_TELL = "None of these", "Cannot tell"
 MOST_WITH_HABITS = 300
 _MOST_UNFOLDED = 20  # texts
-_LEADING = 5  # candidates
+_LEADING, _MOST_DRAWN = 5, 50  # candidates
 _MOST_RANKED = 10_000  # rows on the page, beyond which the trailing candidates are only summed
 
 
@@ -30,7 +34,7 @@ def habits_wanted(number_of_texts: int) -> int:
     """How many habits of each text the page has room for."""
     if number_of_texts > MOST_WITH_HABITS:
         return 0
-    return 16 if number_of_texts == 1 else 10
+    return 12 if number_of_texts == 1 else 6
 
 
 def write_report(
@@ -43,12 +47,12 @@ def write_report(
         "pan_verify.reports",
         "attribute.html",
         texts=attributions,
-        headline=_headline(attributions),
-        answer=answer,
-        figure=_figure,
+        headline=words.headline(attributions),
+        figure=words.figure,
+        second_opinion=words.second_opinion,
         ranking=lambda text: _ranking(text, closed),
         named=Counter(text.author for text in attributions if text.author is not None).most_common(),
-        unnamed=Counter(answer(text) for text in attributions if text.author is None),
+        unnamed=Counter(text.answer for text in attributions if text.author is None),
         candidates=sorted(candidates),
         model=model_name,
         closed=closed,
@@ -63,29 +67,22 @@ def write_report(
     )
 
 
-def answer(text: Attribution) -> str:
-    if text.author is not None:
-        return text.author
-    if text.judged and all(text.none > candidate.probability for candidate in text.candidates[:1]):
-        return NONE_OF_THESE
-    return CANNOT_TELL
+def figures_of(attributions: Sequence[Attribution], closed: bool) -> dict[str, Figure]:
+    tried = [text for summary in summaries(attributions) for text in summary.test.texts]
+    found = {"confusion": confusion_figure((t.author, t.first_choice) for t in tried)} if tried else {}
+    judged = [text for text in attributions if text.judged][:MOST_WITH_HABITS]
+    return found | ({"probabilities": _probabilities(judged, closed)} if judged else {})
 
 
-def _figure(value: float) -> str:
-    """Not rounded up to what would have earned a name."""
-    figure = probability(value)
-    return f"<{figure}" if value < NAMED_FROM and figure == f"{NAMED_FROM:.2f}" else figure
-
-
-def _headline(texts: Sequence[Attribution]) -> str:
-    if len(texts) == 1:
-        return answer(texts[0]) if texts[0].author is None else f"Attributed to {texts[0].author}"
-    names = [text.author for text in texts if text.author is not None]
-    if not names:
-        return f"No name for any of the {counted(len(texts), 'text')}"
-    share = "All" if len(names) == len(texts) else f"{len(names):,} of"
-    whom = names[0] if len(set(names)) == 1 else counted(len(set(names)), "candidate")
-    return f"{share} {counted(len(texts), 'text')} attributed to {whom}"
+def _probabilities(texts: Sequence[Attribution], closed: bool) -> Figure:
+    shares = [dict(text.candidates) for text in texts]
+    authors = sorted(sorted(shares[0], key=lambda name: -max(own[name] for own in shares))[:_MOST_DRAWN])
+    values = np.array([[*map(own.get, authors), text.none] for own, text in zip(shares, texts, strict=True)])
+    columns = authors + [NONE_OF_THESE] * (not closed)
+    values, key = values[:, : len(columns)], [(1, "near 1"), (0.5, "0.5"), (0, "near 0")]
+    rows = "Text", [text.name for text in texts]
+    title = "Probability of each candidate"
+    return matrix_figure(title, rows, ("Candidate", columns), values, values, key, words.figure)
 
 
 def _common_limits(texts: Sequence[Attribution]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The page that compare writes."""
+"""The page and the figures that compare writes."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -9,13 +9,16 @@ from pathlib import Path
 import numpy as np
 
 from pan_common.documents import Document
-from pan_common.io.display import CAUTION, opening
+from pan_common.io.display import CAUTION, opening, rate
+from pan_common.reports.figures import Figure, matrix_figure, plot_figure
 from pan_common.reports.page import write_page
-from pan_common.reports.plots import Axis, Plot
+from pan_common.reports.plots import Axis, Plot, ratio_axis
+from pan_common.text.concordance import in_context
 from pan_common.text.ngrams import TOKEN
 from pan_common.text.typography import uniform
 from pan_verify.casework.comparison import Comparison, reference_strangers
-from pan_verify.results import NO_ANSWER, Habit, HeldOutScores
+from pan_verify.data.cleaning import clean
+from pan_verify.results import FEWEST_USES, NO_ANSWER, Habit, HeldOutScores, words_first
 from pan_verify.verifier import Verifier
 
 HABITS_EACH_WAY = 8
@@ -34,14 +37,10 @@ class Rate:
 
 
 def write_report(path: Path, comparison: Comparison, verifier: Verifier) -> None:
-    # All of them: in a clear case, hundreds outrank the first that pulls the other way.
-    evidence = (
-        verifier.habits(*comparison.pair, sys.maxsize, comparison.reference) if comparison.judged else []
-    )
-    together = [habit for habit in evidence if habit.weight > 0][:HABITS_EACH_WAY]
-    apart = [habit for habit in evidence if habit.weight < 0][:HABITS_EACH_WAY]
+    together, apart = _habits_each_way(comparison, verifier)
     habits = sorted(together + apart, key=lambda habit: -abs(habit.weight))
     held_out, probability = comparison.held_out, comparison.verdict.probability
+    sides = list(map(clean, comparison.pair))
     strangers = reference_strangers(verifier, comparison)
     write_page(
         path,
@@ -55,29 +54,52 @@ def write_report(path: Path, comparison: Comparison, verifier: Verifier) -> None
         reference_rates=strangers and false_matches(np.array(strangers), probability),
         together=together,
         apart=apart,
+        passages=lambda habit: [in_context(habit.kind, habit.text, side) for side in sides],
         known=[_excerpt(document, habits) for document in comparison.known],
         questioned=_excerpt(comparison.questioned, habits),
         shared=[opening(passage, 300) for passage in sorted(comparison.shared, key=len, reverse=True)[:10]],
     )
 
 
+def figures_of(comparison: Comparison, verifier: Verifier) -> dict[str, Figure]:
+    found = {}
+    if comparison.held_out:
+        found["ratios"] = plot_figure(_score_plot(comparison.held_out, comparison.verdict.probability))
+    if habits := [habit for own in _habits_each_way(comparison, verifier) for habit in own]:
+        names = [f"{habit.text} (towards {'one author' if habit.weight > 0 else 'two'})" for habit in habits]
+        rates, key = np.array([habit.rates for habit in habits]), [(0.7, "the side that uses it more")]
+        sides, shades = ("Text", ["Known", "Questioned"]), 0.7 * rates / rates.max(1, keepdims=True)
+        title = "Uses in 1,000 characters"
+        found["habits"] = matrix_figure(title, ("Word or mark", names), sides, rates, shades, key, rate)
+    return found
+
+
+def _habits_each_way(comparison: Comparison, verifier: Verifier) -> tuple[list[Habit], list[Habit]]:
+    """Towards one author and towards two. In a clear case, hundreds outrank the first of the other way."""
+    known, questioned = comparison.pair
+    every = verifier.habits(known, questioned, sys.maxsize, comparison.reference) if comparison.judged else []
+    thousands = sum(map(len, known)) / 1000, len(questioned) / 1000
+    used = [habit for habit in every if round(np.dot(habit.rates, thousands)) >= FEWEST_USES]
+    together, apart = ([habit for habit in used if (habit.weight > 0) == side] for side in (True, False))
+    return words_first(together, HABITS_EACH_WAY), words_first(apart, HABITS_EACH_WAY)
+
+
 def error_rates(scores: HeldOutScores, probability: float) -> dict[str, Rate]:
     same = np.array(scores.same)
-    at_this_score, at_even_odds = false_matches(np.array(scores.different), probability).items()
-    return dict(
-        [
-            at_this_score,
-            ("One author taken for two, were this score the threshold", Rate.of(same <= probability)),
-            at_even_odds,
-            ("One author taken for two, at even odds", Rate.of(same < NO_ANSWER)),
-        ]
-    )
+    return false_matches(np.array(scores.different), probability) | {
+        "Pairs by one author that looked no more alike than yours": Rate.of(same <= probability),
+        "Pairs by one author where the evidence leant wrongly towards two": Rate.of(same < NO_ANSWER),
+    }
 
 
 def false_matches(different: np.ndarray, probability: float) -> dict[str, Rate]:
     return {
-        "Different authors taken for one, were this score the threshold": Rate.of(different >= probability),
-        "Different authors taken for one, at even odds": Rate.of(different > NO_ANSWER),
+        "Pairs by different authors that looked at least as alike as yours": Rate.of(
+            different >= probability
+        ),
+        "Pairs by different authors where the evidence leant wrongly towards one": Rate.of(
+            different > NO_ANSWER
+        ),
     }
 
 
@@ -92,13 +114,9 @@ def _score_plot(scores: HeldOutScores, probability: float) -> Plot:
         np.histogram(_log_ratio(s), edges)[0] / len(s) for s in (scores.same, scores.different)
     )
     top = np.ceil(max(same.max(), different.max()) * 11.5) / 10
-    ticks = [
-        (power, f"{10**power}" if power >= 0 else f"1/{10**-power}")
-        for power in range(-_DECADES, _DECADES + 1)
-    ]
     plot = Plot(
-        "Likelihood ratios of held-out pairs, and of this pair",
-        Axis("Likelihood ratio", -_DECADES, _DECADES, ticks),
+        "Likelihood ratios of pairs whose authors are known, and of this pair",
+        ratio_axis(_DECADES),
         Axis("Share of pairs", 0, top, [(share, f"{share:.0%}") for share in (0, top / 2, top)]),
     )
     for shares, style, legend in ((different, "second", "different authors"), (same, "first", "one author")):
@@ -106,7 +124,7 @@ def _score_plot(scores: HeldOutScores, probability: float) -> Plot:
             zip(np.repeat(edges, 2), [0, *np.repeat(shares, 2), 0], strict=True), f"filled {style}", legend
         )
     (here,) = _log_ratio([probability])
-    plot.line([(here, 0), (here, top)], "")
+    plot.line([(here, 0), (here, top)], "", "this pair's ratio")
     plot.note((here, top), "this pair")
     return plot
 

@@ -1,4 +1,4 @@
-"""The page that evaluate writes."""
+"""The page and the figures that evaluate writes."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import roc_curve
 
+from pan_common.reports.figures import Figure, plot_figure
 from pan_common.reports.page import write_page
-from pan_common.reports.plots import Point, diagonal_plot
+from pan_common.reports.plots import Plot, Point, diagonal_plot
 from pan_verify.evaluation.measures import cllr
 from pan_verify.results import NO_ANSWER
 
@@ -24,20 +25,7 @@ def write_report(
 ) -> None:
     same, answers = np.array(truth, dtype=bool), np.array(values, dtype=float)
     both_kinds = bool(same.any() and not same.all())
-    roc = diagonal_plot(
-        "ROC curve",
-        "Share of different-author pairs accepted",
-        "Share of same-author pairs accepted",
-        "chance",
-    )
-    if both_kinds:
-        roc.line(roc_points(same, answers), "first", "these answers")
     bins = reliability(same, answers)
-    calibration = diagonal_plot(
-        "Reliability", "Mean answer", "Share of pairs with one author", "perfect calibration"
-    )
-    calibration.line((point for point, _ in bins), "first")
-    calibration.dots((point for point, _ in bins), "first", "these answers")
     misses = np.abs(answers - same)
     wrong = [index for index in np.argsort(-misses, kind="stable") if misses[index] > NO_ANSWER]
     write_page(
@@ -49,12 +37,36 @@ def write_report(
         pairs=len(same),
         unanswered=int((answers == NO_ANSWER).sum()),
         wrong=len(wrong),
-        roc=roc,
-        calibration=calibration,
+        roc=_roc(same, answers) if both_kinds else None,
+        calibration=_reliability(same, answers),
         bin_sizes=[size for _, size in bins],
         false_same=[(str(ids[index]), answers[index]) for index in wrong if not same[index]][:WORST],
         false_different=[(str(ids[index]), answers[index]) for index in wrong if same[index]][:WORST],
     )
+
+
+def figures_of(truth: Sequence[bool], values: Sequence[float]) -> dict[str, Figure]:
+    same, answers = np.array(truth, dtype=bool), np.array(values, dtype=float)
+    plots = {"reliability": _reliability(same, answers)}
+    plots |= {"roc": _roc(same, answers)} if same.any() and not same.all() else {}
+    return {name: plot_figure(plot, square=True) for name, plot in plots.items()}
+
+
+def _roc(same: np.ndarray, answers: np.ndarray) -> Plot:
+    axes = "Share of different-author pairs accepted", "Share of same-author pairs accepted"
+    plot = diagonal_plot("ROC curve", *axes, "chance")
+    plot.line(roc_points(same, answers), "first", "these answers")
+    return plot
+
+
+def _reliability(same: np.ndarray, answers: np.ndarray) -> Plot:
+    plot = diagonal_plot(
+        "Reliability", "Mean answer", "Share of pairs with one author", "perfect calibration"
+    )
+    points = [point for point, _ in reliability(same, answers)]
+    plot.line(points, "first")
+    plot.dots(points, "first", "these answers")
+    return plot
 
 
 def roc_points(same: np.ndarray, answers: np.ndarray) -> list[Point]:

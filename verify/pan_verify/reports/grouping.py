@@ -1,4 +1,4 @@
-"""The page that group writes."""
+"""The page and the figures that group writes."""
 
 import math
 import os
@@ -6,10 +6,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pan_common.io.display import CAUTION, counted
+from pan_common.reports.figures import Figure
 from pan_common.reports.page import write_page
 from pan_verify.casework.comparison import ratio_in_words
+from pan_verify.casework.sizes import MOST_RESAMPLED
 from pan_verify.collection_results import Grouping
 from pan_verify.reports.pictures.dendrogram import dendrogram
+from pan_verify.reports.pictures.figures import figures
 from pan_verify.reports.pictures.heat_map import heat_map
 from pan_verify.reports.pictures.selection import select
 from pan_verify.reports.pictures.text_map import text_map
@@ -21,7 +24,7 @@ def write_report(path: Path, grouping: Grouping, model_name: str, notes: Mapping
     several = [group for group in grouping.groups if len(group) > 1]
     single = sorted(group[0] for group in grouping.groups if len(group) == 1)
     alone = [text for text in single if grouping.lengths[text]]
-    numbers = {text: number for number, group in enumerate(several, 1) for text in group}
+    numbers = _numbers(grouping)
     judged = sum(map(bool, grouping.lengths))
     drawn = select(grouping, numbers)
     enough = len(drawn.texts) > 1
@@ -45,10 +48,21 @@ def write_report(path: Path, grouping: Grouping, model_name: str, notes: Mapping
         caution=CAUTION,
         limits=list(dict.fromkeys([*notes.values(), *grouping.limits.values()])),
         drawn=drawn,
+        most_resampled=MOST_RESAMPLED,
         tree=dendrogram(drawn, grouping.cut) if enough else None,
         heat=heat_map(drawn) if enough else None,
         map=text_map(drawn) if len(drawn.texts) > 2 else None,
     )
+
+
+def figures_of(grouping: Grouping) -> dict[str, Figure]:
+    drawn, labels = select(grouping, _numbers(grouping)), _without_common_folder(grouping.names)
+    return figures(drawn, [labels[text] for text in drawn.texts], grouping.cut)
+
+
+def _numbers(grouping: Grouping) -> dict[int, int]:
+    """Each text's group, unless it is on its own."""
+    return {text: number for number, group in enumerate(grouping.groups, 1) if group[1:] for text in group}
 
 
 def _headline(groups: int, alone: int, judged: int) -> str:

@@ -1,74 +1,81 @@
 """Weighs texts against candidates in one language."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from statistics import median_low
 
 import numpy as np
 
 from pan_common.embedding.embedding import LanguageEmbedding, kinds_in
-from pan_common.embedding.rates import unit_length
-from pan_common.embedding.space_fitting import EXCERPT_LENGTH, space_of_collection
+from pan_common.embedding.space import Space
+from pan_common.embedding.space_fitting import EXCERPT_LENGTH
 from pan_common.embedding.tally import Tally
 from pan_common.embedding.vectors import Embedded, in_batches
 from pan_common.scoring.cohorts import Cohort
 from pan_common.scoring.scorer import Scorer
 from pan_verify.collection_results import Contrast
+from pan_verify.networks.contrastive.contrasts import Asked, Contrasts
 
-_FEWEST_USES = 3  # of a habit that is shown; one or two are an accident
 _ABSENT_SHARE = 10  # one candidate in so many is taken away at a time
-_NAMED_FROM = 30_000  # characters of a candidate's, in which their habits' wordings are looked for
+_MOST_EVENED = 3  # candidates
+
+OwnSpace = Callable[[Sequence[str]], Space]
 
 
 class Candidates:
     """Two or more, each with clean texts, which are joined since a longer passage has surer rates.
-    With no embedding, a space is fitted to those texts."""
+    With no embedding, `own_space` is fitted to those texts."""
 
     def __init__(
         self,
         known: Sequence[Sequence[str]],
         embedding: LanguageEmbedding | None,
         scorer: Scorer,
+        own_space: OwnSpace,
         tallies: Sequence[Sequence[Tally]] = (),
     ) -> None:
-        self._known, self._embedding = known, embedding
-        space = embedding.space if embedding else space_of_collection([" ".join(own) for own in known])
-        self._space = space
+        self._known, self._embedding, self._own_space = known, embedding, own_space
+        space = self._space = embedding.space if embedding else own_space([" ".join(own) for own in known])
         self._tallies = tallies or [list(map(space.vocabulary.tally, own)) for own in known]
         joined = list(map(Tally.joined, self._tallies))
         # Two or three cannot show how much nearer to everything a longer passage is, so theirs are made even.
-        about = median_low(text.length for text in joined) if len(joined) <= 3 else math.inf
+        about = median_low(text.length for text in joined) if len(joined) <= _MOST_EVENED else math.inf
         self._profiles = Embedded.of(joined, space, about)
         self._cohort = Cohort.of(self._profiles, scorer, kinds_in(embedding))
         self._levels = 0 if embedding else self._levels_of_excerpts(joined)
-        self._shown: dict[int, tuple[dict[int, tuple[str, str]], Tally]] = {}
+        self._contrasts = Contrasts(known, joined, self._profiles.vectors, space.vocabulary)
 
     def weigh(
         self, texts: Sequence[str], among: int, habits: int
     ) -> Iterator[tuple[np.ndarray, bool, list[Contrast]]]:
         """Each text's log likelihood ratios for the first `among` candidates, whether the two tests disagree
         on the likeliest, and the habits that set that one apart from the next."""
-        for batch in in_batches(texts):
-            tallies = list(map(self._space.vocabulary.tally, batch))
-            asked = Embedded.of(tallies, self._space)
-            table, doubted = self._cohort.as_lineup(self._cosines(asked), asked.measures, among)
-            for row, ratios in enumerate(table):
+        for asked, embedded in self._batches(texts):
+            table, doubted = self._cohort.as_lineup(self._cosines(embedded), embedded.measures, among)
+            for text, ratios, is_doubted in zip(asked, table, doubted.tolist(), strict=True):
                 found = []
                 if habits and among > 1:
-                    pair = np.argsort(-ratios, kind="stable")[:2].tolist()
-                    found = self._contrasts(batch[row], tallies[row], asked.vectors[row], pair, habits)
-                yield ratios, bool(doubted[row]), found
+                    first, second = np.argsort(-ratios, kind="stable")[:2].tolist()
+                    found = self._contrasts.between(text, first, second, habits)
+                yield ratios, is_doubted, found
+
+    def check(
+        self, texts: Sequence[str], claimed: Sequence[int], habits: int = 0
+    ) -> Iterator[tuple[np.ndarray, list[Contrast]]]:
+        """Each text's log likelihood ratio for each candidate, were that one claimed for it, and the habits
+        that speak for and against the one who is."""
+        claims = iter(claimed)
+        for asked, embedded in self._batches(texts):
+            table = self._cohort.as_claimants(self._cosines(embedded), embedded.measures)
+            for text, ratios, claim in zip(asked, table, claims, strict=False):
+                yield ratios, self._contrasts.against_the_rest(text, claim, habits) if habits else []
 
     def left_out(
         self, chosen: Sequence[tuple[int, int]], among: int, absent: bool
     ) -> tuple[np.ndarray, np.ndarray]:
         """`chosen` are known texts, by candidate and place. Gives their log likelihood ratios when they are
         all left out, and if `absent`, again with each one's author taken away, whose own is then -inf."""
-        gone = set(chosen)
-        kept = [[n for n in range(len(own)) if (c, n) not in gone] for c, own in enumerate(self._known)]
-        known = [[own[n] for n in places] for own, places in zip(self._known, kept, strict=True)]
-        tallies = [[own[n] for n in places] for own, places in zip(self._tallies, kept, strict=True)]
-        rest = Candidates(known, self._embedding, self._cohort.scorer, tallies if self._embedding else ())
+        rest = self._rebuilt_without(chosen)
         recount = rest._space.vocabulary.tally
         texts = [self._tallies[c][n] if self._embedding else recount(self._known[c][n]) for c, n in chosen]
         asked = Embedded.of(texts, rest._space)
@@ -76,11 +83,38 @@ class Candidates:
         present, _ = rest._cohort.as_lineup(cosines, asked.measures, among)
         without, turns = np.full_like(present, -np.inf), np.array([c for c, _ in chosen]) % _ABSENT_SHARE
         for turn in np.unique(turns) if absent and among > 1 else ():
-            stay, rows = np.arange(len(known)) % _ABSENT_SHARE != turn, turns == turn
+            stay, rows = np.arange(len(self._known)) % _ABSENT_SHARE != turn, turns == turn
             without[np.ix_(rows, stay[:among])], _ = rest._cohort.only(stay).as_lineup(
                 cosines[np.ix_(rows, stay)], asked.measures[rows], stay[:among].sum()
             )
         return present, without
+
+    def weigh_without(self, candidate: int, place: int, texts: Sequence[str], among: int) -> np.ndarray:
+        """The ratios of `weigh`, had that known text never been given: shape (texts, among)."""
+        if not self._embedding or len(self._known) <= _MOST_EVENED:
+            rest = self._rebuilt_without([(candidate, place)])
+            return np.array([ratios for ratios, _, _ in rest.weigh(texts, among, 0)])
+        # Only that candidate's vector changes.
+        others = [tally for number, tally in enumerate(self._tallies[candidate]) if number != place]
+        found = Embedded.of([Tally.joined(others), *map(self._space.vocabulary.tally, texts)], self._space)
+        cosines = found.cosines(self._profiles)
+        cosines[:, candidate] = found.cosines(found[:1])[:, 0]
+        cohort = self._cohort.with_member(candidate, cosines[0], found.measures[0])
+        return cohort.as_lineup(cosines[1:], found.measures[1:], among)[0]
+
+    def _rebuilt_without(self, chosen: Sequence[tuple[int, int]]) -> "Candidates":
+        gone = set(chosen)
+        kept = [[n for n in range(len(own)) if (c, n) not in gone] for c, own in enumerate(self._known)]
+        known = [[own[n] for n in places] for own, places in zip(self._known, kept, strict=True)]
+        tallies = [[own[n] for n in places] for own, places in zip(self._tallies, kept, strict=True)]
+        counted = tallies if self._embedding else ()
+        return Candidates(known, self._embedding, self._cohort.scorer, self._own_space, counted)
+
+    def _batches(self, texts: Sequence[str]) -> Iterator[tuple[list[Asked], Embedded]]:
+        for batch in in_batches(texts):
+            tallies = list(map(self._space.vocabulary.tally, batch))
+            embedded = Embedded.of(tallies, self._space)
+            yield list(map(Asked, batch, tallies, embedded.vectors)), embedded
 
     def _cosines(self, texts: Embedded) -> np.ndarray:
         return texts.cosines(self._profiles) - self._levels
@@ -92,27 +126,3 @@ class Candidates:
         cosines = Embedded.of(excerpts, self._space).cosines(self._profiles)
         levels = (cosines.sum(0) - cosines.diagonal()) / (len(joined) - 1)
         return levels - levels.mean()
-
-    def _contrasts(
-        self, text: str, tally: Tally, vector: np.ndarray, pair: list[int], top: int
-    ) -> list[Contrast]:
-        """The difference of two cosines is a sum over habits; these are its largest terms that cannot be a
-        topic's. Candidates' lengths are made equal, or the shorter one would lack every habit."""
-        vocabulary = self._space.vocabulary
-        asked, first, second = unit_length(np.stack([vector, *self._profiles.vectors[pair]]))
-        terms = ((asked - (first + second) / 2) * (first - second)).reshape(-1, len(vocabulary)).sum(0)
-        for candidate in set(pair).difference(self._shown):
-            wordings = vocabulary.topic_free(" ".join(self._known[candidate])[:_NAMED_FROM])
-            self._shown[candidate] = wordings, Tally.joined(self._tallies[candidate])
-        names = vocabulary.topic_free(text) | self._shown[pair[0]][0] | self._shown[pair[1]][0]
-        columns = np.array(list(names), int)
-        tallies = tally, *(self._shown[n][1] for n in pair)
-        rates = np.array([own.rates(len(vocabulary))[columns] for own in tallies])
-        is_habit = np.rint([own.length / 1000 for own in tallies] @ rates) >= _FEWEST_USES
-        # The reader sees rates, so a habit is shown only if they bear its weight out.
-        gaps = np.abs(np.sqrt(rates[1:]) - np.sqrt(rates[0]))
-        shown = np.flatnonzero(is_habit & (np.sign(gaps[1] - gaps[0]) == np.sign(terms[columns])))
-        shown = shown[np.argsort(-np.abs(terms[columns[shown]]), kind="stable")[:top]]
-        return [
-            Contrast(*names[columns[n]], float(terms[columns[n]]), tuple(rates[:, n].tolist())) for n in shown
-        ]

@@ -12,7 +12,6 @@ from pan_common.artifacts.weights import names_in, under
 from pan_common.embedding.embedding import kinds_in, languages_of
 from pan_common.embedding.rates import SHORTEST_PASSAGE
 from pan_common.embedding.space import Space
-from pan_common.embedding.space_fitting import space_of_collection
 from pan_common.embedding.vectors import Embedded
 from pan_common.runtime.choice import Runtime
 from pan_common.scoring import statistics
@@ -40,7 +39,12 @@ class ContrastiveModel:
         self.collections = Collections(self._languages, self._scorer, self._kind_names, writers)
         # A run's many pairs share one reference, less at times a copy.
         self._reference_text = lru_cache(2 * MOST_IN_USE)(self._embed_one)
-        self._own_ngrams = lru_cache(2)(_own_ngrams)
+        self._own_ngrams = lru_cache(2)(self._fit_own_ngrams)
+
+    def use_words_only(self) -> None:
+        """Before any text is weighed."""
+        self.collections = self.collections.on_words_only()
+        self._languages, self._scorer = dict(self.collections.languages), self.collections.scorer
 
     def weigh(self, questions: Sequence[Question]) -> list[Evidence]:
         groups = defaultdict(list)
@@ -64,7 +68,7 @@ class ContrastiveModel:
         first, second = (tally.rates(len(vocabulary)).tolist() for tally in tallies)
         return [
             Habit(*names[column], float(terms[column]), (first[column], second[column]))
-            for column in sorted(names, key=lambda column: -abs(terms[column]))[:top]
+            for column in sorted(filter(terms.item, names), key=lambda column: -abs(terms[column]))[:top]
         ]
 
     def _weigh_alike(self, questions: Sequence[Question], language: str, reference: Texts) -> list[Evidence]:
@@ -91,7 +95,7 @@ class ContrastiveModel:
             found.append(
                 replace(
                     in_cohort[row] if reference and not is_unlike else alone,
-                    kind=self._kind_names[pairs["kind"][row]],
+                    kind=None if self.collections.words_only else self._kind_names[pairs["kind"][row]],
                     familiar=alone.basis is Basis.FAMILIAR_KIND,
                     reference_unlike=is_unlike,
                 )
@@ -119,10 +123,9 @@ class ContrastiveModel:
         tallies = [embedding.space.vocabulary.tally(text)]
         return Embedded.of(tallies, embedding.space), embedding.likeness(tallies)[0]
 
-
-def _own_ngrams(reference: Texts) -> tuple[Space, Embedded]:
-    space = space_of_collection(reference)
-    return space, Embedded.of(list(map(space.vocabulary.tally, reference)), space)
+    def _fit_own_ngrams(self, reference: Texts) -> tuple[Space, Embedded]:
+        space = self.collections.own_space(reference)
+        return space, Embedded.of(list(map(space.vocabulary.tally, reference)), space)
 
 
 def _is_unlike(pair: np.ndarray, reference: np.ndarray) -> bool:

@@ -29,11 +29,14 @@ class HeatMap:
     """Of the groups."""
 
 
-def heat_map(drawn: Selection) -> HeatMap:
+def shades_of(drawn: Selection) -> np.ndarray:
     ratios = np.exp(drawn.ratios)
     shades = np.select([ratios >= least for least, _, _ in STEPS], [opacity for _, opacity, _ in STEPS])
+    return np.where(drawn.ratios == 0, 0, shades)
+
+
+def heat_map(drawn: Selection) -> HeatMap:
     uncompared = drawn.ratios == 0
-    shades[uncompared] = 0
     np.fill_diagonal(uncompared, False)
     outlines, start = "", 0
     for number, rows in groupby(drawn.numbers):
@@ -42,7 +45,7 @@ def heat_map(drawn: Selection) -> HeatMap:
             outlines += f"M{start} {start}h{size}v{size}h-{size}z"
         start += size
     return HeatMap(
-        shade_paths(shades),
+        shade_paths(shades_of(drawn)),
         [(opacity, legend) for _, opacity, legend in STEPS],
         "".join(path for _, path in shade_paths(uncompared.astype(float))),
         outlines,

@@ -18,6 +18,7 @@ class Join(NamedTuple):
     upper: int
     lower: int
     height: float
+    support: float
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -38,7 +39,8 @@ class Selection:
 
 def select(grouping: Grouping, numbers: Mapping[int, int]) -> Selection:
     chosen, most_of_a_group = _choose(grouping)
-    order, joins = _prune(grouping.tree, len(grouping.names), chosen)
+    support = np.full(len(grouping.tree), np.nan) if grouping.support is None else grouping.support
+    order, joins = _prune(np.column_stack([grouping.tree[:, :3], support]), len(grouping.names), chosen)
     ratios = grouping.log_likelihood_ratios[np.ix_(order, order)].astype(float)
     return Selection(order, [numbers.get(text, 0) for text in order], joins, ratios, most_of_a_group)
 
@@ -63,14 +65,14 @@ def _prune(tree: np.ndarray, size: int, chosen: list[int]) -> tuple[list[int], l
     """The branch with the text that was chosen earlier goes on top, so the largest group comes first."""
     branches = {text: (rank, text, [text]) for rank, text in enumerate(chosen)}
     joins: list[Join] = []
-    for node, (first, second, height, _) in enumerate(tree.tolist(), size):
+    for node, (first, second, height, support) in enumerate(tree.tolist(), size):
         parts = sorted(branches.pop(int(part)) for part in (first, second) if int(part) in branches)
         if len(parts) == 2:
             (rank, upper, above), (_, lower, below) = parts
             branches[node] = rank, size + len(joins), above + below
-            joins.append(Join(upper, lower, height))
+            joins.append(Join(upper, lower, height, support))
         elif parts:
             branches[node] = parts[0]
     order = [text for _, _, texts in branches.values() for text in texts]
     places = {node: place for place, node in enumerate([*order, *range(size, size + len(joins))])}
-    return order, [Join(places[upper], places[lower], height) for upper, lower, height in joins]
+    return order, [Join(places[upper], places[lower], *rest) for upper, lower, *rest in joins]
