@@ -12,7 +12,7 @@ from pan_verify.networks.contrastive.collections import Collections
 from pan_verify.trial_results import ClassTest
 
 ENOUGH_TRIALS, UNTESTED_THRESHOLD = 20, 0.1
-_FALSE_ALARMS = 0.025  # the aim, as a share of honest submissions
+_FALSE_ALARMS = 0.02  # the aim, as a share of honest submissions
 _MOST_ROUNDS, _MOST_SWAPS = 5, 20  # the second of each trial
 
 

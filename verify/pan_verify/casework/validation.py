@@ -27,8 +27,8 @@ from pan_verify.trial_results import AtLength, Fold, Pair, Validation
 
 FEWEST_WRITERS = 3
 _MOST_FOLDS, _MOST_IN_OWN_NGRAMS = 600, 100  # the second fit a space each
-_MOST_STRANGERS, _MOST_CHARACTERS = 1500, 60_000_000  # pairs; that those read
-_LENGTHS = 500, 1000, 2000, 5000, 10_000, 20_000, 50_000
+_MOST_STRANGERS, _MOST_CHARACTERS = 800, 30_000_000  # pairs; that those read
+_LENGTHS = 500, 1000, 2000, 3000, 5000, 10_000, 20_000, 50_000
 
 Works = Mapping[str, Sequence[Exhibit]]
 

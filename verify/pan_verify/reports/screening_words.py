@@ -26,7 +26,7 @@ def by_chance(found: Screening) -> str:
         return ""
     expected = sum(test.flagged_by_chance for test in found.self_tests)
     count = f"{expected:.1f}" if expected < 1 else f"{expected:.0f}"
-    return f"If all were honest, a class of this size would get up to about {count} by chance."
+    return f"If all were honest, chance alone would flag about {count} in a class of this size, or fewer."
 
 
 def evidence(ratio: float | None) -> str:

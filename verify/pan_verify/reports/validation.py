@@ -72,7 +72,7 @@ def _by_length(found: Validation) -> Plot | None:
         return None
     powers, ticks = [math.log10(row.length) for row in rows], list[tuple[float, str]]()
     for power, row in zip(powers, rows, strict=True):
-        if not ticks or power - ticks[-1][0] > 0.2:
+        if not ticks or power - ticks[-1][0] > 0.15:
             ticks.append((power, f"{row.length:,}"))
     axis = Axis("Characters in the questioned text", powers[0] - 0.15, powers[-1] + 0.15, ticks, True)
     plot = Plot("Accuracy by length", axis, share_axis("First choices right"))

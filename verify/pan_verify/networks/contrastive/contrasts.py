@@ -17,6 +17,7 @@ from pan_verify.results import FEWEST_USES, words_first
 
 _SAMPLE = 30_000  # characters of a candidate's, in which their habits' wordings and passages are looked for
 _SAMPLED_CANDIDATES = 60
+_ONE_USE = 1.5  # as far as rounds to 1
 
 Wordings = Mapping[int, tuple[str, str]]
 
@@ -84,7 +85,9 @@ def _borne_out(
     """Weightiest first. The reader sees rates, so a habit is shown only if they lean as its weight does."""
     columns = np.array(list(names), int)
     uses = np.rint([tally.length / 1000 for tally in tallies] @ rates[: len(tallies), columns])
-    columns = columns[(uses >= FEWEST_USES) & (leanings[columns] * terms[columns] > 0)]
+    # Whether the text has a habit says little unless it has room for more than one use.
+    has_room = rates[:, columns].max(0) * tallies[0].length / 1000 > _ONE_USE
+    columns = columns[(uses >= FEWEST_USES) & has_room & (leanings[columns] * terms[columns] > 0)]
     for column in columns[np.argsort(-np.abs(terms[columns]), kind="stable")].tolist():
         yield Contrast(*names[column], float(terms[column]), tuple(rates[:, column].tolist()))
 
