@@ -8,7 +8,7 @@ def test_the_documented_examples_run_quietly(monkeypatch, capfd):
     examples = re.findall(
         r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.DOTALL
     )
-    assert len(examples) == 7
+    assert len(examples) == 8
     monkeypatch.chdir(ROOT)
     names = {}
     for example in examples:

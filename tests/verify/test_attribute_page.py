@@ -8,6 +8,7 @@ from lxml import html
 
 from browser import MARKUP, opened
 from made_up_results import attributions
+from pan_common.text.concordance import InContext
 from pan_verify.collection_results import NAMED_FROM, Attribution, Candidate, Contrast, LeftOut, SelfTest
 from pan_verify.reports.attribution import habits_wanted, write_report
 
@@ -42,7 +43,10 @@ def rows(page, kind):
 
 def test_one_text_in_a_browser(tmp_path):
     author = MARKUP + "w" * 200
-    habits = Contrast("words", "upon", 0.02, (3, 2.5, 0.1)), Contrast("characters", " <b>", -0.01, (1, 0, 2))
+    habits = (
+        Contrast("words", "upon", 0.02, (3, 2.5, 0.004), (InContext("Once ", "upon", " <i>a"), None, None)),
+        Contrast("characters", " <b>", -0.01, (1, 0, 2)),
+    )
     found = Attribution(
         "<i>&amp;.txt",
         (Candidate(author, 1.0), Candidate("Bob", 1e-30)),
@@ -57,11 +61,13 @@ def test_one_text_in_a_browser(tmp_path):
     write_report(tmp_path / "r.html", [found], "best", False, {"unread": "x.doc could not be read."})
     with opened(tmp_path / "r.html") as page:
         assert page.inner_text("h1") == f"Attributed to {author}"
-        assert "<i>&amp;.txt" in page.title() and page.locator("main i, main b").count() == 0
+        assert "<i>&amp;.txt" in page.title() and page.locator("main i, main b:not(.passage b)").count() == 0
         assert all(said in page.inner_text(".notice") for said in ("not proof", MARKUP, "x.doc"))
         assert page.locator(".ranking .bar").all_inner_texts() == [">0.99", "<0.01", "<0.01"]
         evidence = " ".join(page.inner_text(".habits").split())
-        assert "upon 3.0 2.5 0.1 +0.0200 Towards Bob ␣<b> characters 1.0 0.0 2.0 -0.0100" in evidence
+        assert (
+            "upon 3.0 2.5 0.004 This text: Once upon <i>a Towards Bob ␣<b> characters 1.0 0 2.0" in evidence
+        )
         assert page.locator("#overview").count() == 0
 
 

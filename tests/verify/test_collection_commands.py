@@ -30,7 +30,11 @@ def command(tmp_path, monkeypatch, capsys):
         outcome = main([*arguments, "--model", model])
         printed = capsys.readouterr()
         assert outcome == status, printed.err
-        return json.loads(printed.out) if "--json" in arguments and status < 2 else printed
+        if "--json" not in arguments or status == 2:
+            return printed
+        answer = json.loads(printed.out)
+        del answer["record"]["date"]
+        return answer
 
     return run
 

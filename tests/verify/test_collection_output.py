@@ -40,13 +40,13 @@ def grouping(names):
 def test_one_text_gets_its_ranking_and_never_certainty():
     printed = "\n".join(attribute_output.as_lines([SURE], False, {}))
     assert printed.splitlines()[:4] == [
-        "letter.txt: the evidence points to Ann.",
-        "  Ann             >0.99",
-        "  Bo              <0.01",
-        "  (none of them)  <0.01",
+        "letter.txt: Attributed to Ann.",
+        "  Ann            >0.99",
+        "  Bo             <0.01",
+        "  None of these  <0.01",
     ]
     assert "of 2 known texts" in printed and "not proof" in printed
-    assert "none of them" not in "\n".join(attribute_output.as_lines([SURE], True, {}))
+    assert "None of these" not in "\n".join(attribute_output.as_lines([SURE], True, {}))
 
 
 def test_a_thousand_texts_get_a_line_each_and_a_shared_limit_is_said_once():
@@ -57,9 +57,20 @@ def test_a_thousand_texts_get_a_line_each_and_a_shared_limit_is_said_once():
         for n in range(1000)
     ]
     printed = "\n".join(attribute_output.as_lines(texts, False, {"unreadable": "Lost x.pdf."}))
-    assert len(printed.splitlines()) < 1025 and "250 of 1,000 texts got a name: Ann 250." in printed
+    assert len(printed.splitlines()) < 1025 and "250 of 1,000 texts attributed to Ann." in printed
     assert printed.count("All odd.") == 1 and "  - All odd." in printed and "  - Lost x.pdf." in printed
     assert "  - 0.txt: Copies k0." in printed and "995 other texts" in printed
+
+
+def test_the_terminal_has_the_answers_of_the_page_and_says_where_delta_differs():
+    differs = replace(UNSURE, delta_choice="Ann", limits={"delta_differs": "Take care."})
+    texts = [replace(SURE, delta_choice="Ann"), differs, replace(UNSURE, none=0.3)]
+    _, sure, none, unsure, *_ = attribute_output.as_lines(texts, False, {})
+    assert "None of these" in none and "Cannot tell" in unsure
+    assert sure.endswith(" Ann") and none.endswith(" Ann (differs)")
+    assert "differs: it puts Ann first" in " ".join(
+        " ".join(attribute_output.as_lines([differs], False, {})).split()
+    )
 
 
 def test_the_json_of_attributions(capsys):
@@ -70,6 +81,7 @@ def test_the_json_of_attributions(capsys):
         "candidates": [{"author": "Bo", "probability": 0.4}, {"author": "Ann", "probability": 0.1}],
         "none": 0.5,
         "author": None,
+        "delta_choice": None,
         "limits": {"a": "A.", "b": "B."},
     }
     counts = {"first_choices_right": 1, "named_rightly": 1, "named_wrongly": 1, "named_if_absent": 1}
@@ -110,7 +122,7 @@ def test_the_matrix_has_names_on_both_edges_and_negative_numbers_stay_numbers():
 def test_a_grouping_in_words_and_as_json():
     found = grouping(["a", "b\x1b[2J", "c", "d"])
     printed = "\n".join(group_output.as_lines(found, {"unreadable": "Lost x.pdf."}))
-    assert "Group 1, 2 texts:\n  a\n  b\ufffd[2J\n\nAlone:\n  c\n\nNot judged:\n  d" in printed
+    assert "Group 1, 2 texts:\n  a\n  b\ufffd[2J\n\nOn their own:\n  c\n\nNot judged:\n  d" in printed
     assert all(words in printed for words in ("of 6 pairs", ">0.99  a  b", "Lost x.pdf.", "not proof"))
     (pair,) = group_output.as_json(found, {}, [], "fast")["pairs"]
     assert pair == {"files": list(found.names[:2]), "log_likelihood_ratio": 16, "probability": 1}

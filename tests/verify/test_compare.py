@@ -45,7 +45,8 @@ def test_gives_the_probability_of_the_python_api_whatever_the_format(compare, tm
 
 
 def test_a_known_text_given_twice_counts_once(compare):
-    assert compare(WALKING, BREAD, "--known", WALKING, "--json") == compare(WALKING, BREAD, "--json")
+    twice, once = compare(WALKING, BREAD, "--known", WALKING, "--json"), compare(WALKING, BREAD, "--json")
+    assert twice.pop("record")["inputs"] == once.pop("record")["inputs"] and twice == once
 
 
 @pytest.mark.parametrize(
@@ -111,7 +112,7 @@ def test_verbal_scale(probability, value, headline, ratio):
 
 def test_error_rates_count_the_held_out_pairs():
     scores = HeldOutScores(4000, same=(0.2, 0.6, 0.7, 0.9), different=(0.1, 0.5, 0.6, 0.6, 0.8))
-    assert list(error_rates(scores, 0.7).values()) == [Rate(1, 5), Rate(3, 4), Rate(3, 5), Rate(1, 4)]
+    assert list(error_rates(scores, 0.7).values()) == [Rate(1, 5), Rate(3, 5), Rate(3, 4), Rate(1, 4)]
 
 
 def test_marks_keep_the_authors_own_typography():

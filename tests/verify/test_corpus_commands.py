@@ -42,7 +42,7 @@ def command(tmp_path, monkeypatch, capsys):
         outcome = program([*arguments.split(), "--model", "fast", "--json"])
         printed = capsys.readouterr()
         assert outcome == status, printed.err
-        return [json.loads(line) for line in printed.out.splitlines()], printed.err
+        return [json.loads(line) | {"record": None} for line in printed.out.splitlines()], printed.err
 
     return run
 

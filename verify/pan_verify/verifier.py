@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from scipy.special import expit
 
@@ -38,6 +38,7 @@ from pan_verify.collection_results import Attribution, Grouping
 from pan_verify.data.cleaning import clean, clean_lines
 from pan_verify.networks.calibration import WITH_REFERENCE, Calibration, held_out_near
 from pan_verify.networks.contrastive.collections import Collections
+from pan_verify.networks.contrastive.config import ContrastiveRecipe
 from pan_verify.networks.contrastive.model import ContrastiveModel
 from pan_verify.networks.evidence import LANGUAGES, MOST_IN_USE, Evidence, Question
 from pan_verify.networks.folder_migration import migrated
@@ -67,12 +68,12 @@ class Verifier(LoadedModel[Model]):
     _networks = NETWORKS
 
     def __init__(self, model: ModelFolder, runtime: str, words_only: bool = False) -> None:
+        if words_only and not isinstance(NETWORKS.recipe_of(model), ContrastiveRecipe):
+            raise UsageError(f"The model {model.path.name} cannot set punctuation aside. best and fast can.")
         super().__init__(model := migrated(model), runtime)
         self.words_only = words_only
         if words_only:
-            if not isinstance(self._model, ContrastiveModel):
-                raise UsageError(f"The model {self.name} cannot set punctuation aside. best and fast can.")
-            self._model.use_words_only()
+            cast(ContrastiveModel, self._model).use_words_only()
         # A model's calibration and held-out scores are those of whole texts.
         self._calibrations = {} if words_only else model.weights
         self._alone, self._with_reference = (

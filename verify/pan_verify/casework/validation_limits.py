@@ -25,8 +25,8 @@ def of_figures(found: Validation) -> dict[str, str]:
     cllr, least = found.verification["cllr"], found.verification["cllr_min"]
     if cllr and cllr >= 1:
         return {
-            "ratios_mislead": "The ratios of compare did more harm than good here (Cllr of 1 or more). Do not "
-            "rely on them for such texts. --reference or calibrate may help."
+            "ratios_mislead": "The ratios of compare did more harm than good here (Cllr of 1 or more). Do "
+            "not rely on them for such texts. --reference or calibrate may help."
         }
     if (
         cllr
