@@ -1,11 +1,12 @@
 """That the benchmarks of collections and of inspect pose fair cases, and score them rightly."""
 
+import json
 from itertools import islice
 
 import numpy as np
 import pytest
 
-from benchmarks import collection_cases, inspect_cases
+from benchmarks import classes, collection_cases, inspect_cases
 from benchmarks.collection_accuracy import bcubed
 from benchmarks.inspect_accuracy import changes_matched, finds_the_passage
 from pan_style.data.writers import Writer
@@ -25,6 +26,18 @@ def test_an_attribution_has_no_work_on_both_sides_and_a_third_outsiders():
     case = collection_cases.open_case(works, np.random.default_rng(0))
     assert not works_in(case.questioned) & works_in(text for own in case.known.values() for text in own)
     assert (len(case.known), len(set(case.authors) - set(case.known))) == (20, 10)
+
+
+def test_a_submission_is_on_another_topic_than_the_earlier_work(tmp_path):
+    lines = [
+        {"author": a, "work": w, "topic": w % 3, "text": f"<{w % 3}:{w}> {'x' * 3000}"}
+        for a in range(4)
+        for w in range(6)
+    ]
+    (tmp_path / "texts.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    writers = list(classes.writers_in(tmp_path, np.random.default_rng(0)))
+    assert [len(own.earlier) for own in writers] == [4] * 4
+    assert not any(works_in([own.submission]) & works_in(own.earlier) for own in writers)
 
 
 def test_bcubed():

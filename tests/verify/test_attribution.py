@@ -51,7 +51,7 @@ def test_the_readmes_case_names_one_voice_and_no_outsider(verifier, voices):
     assert harbour.none > 0.5
     assert (camping.self_test.first_choices_right, len(camping.self_test.texts)) == (6, 6)
     assert len(camping.habits) == 8 and sum(habit.weight for habit in camping.habits) > 0
-    words = [habit for habit in camping.habits if habit.text.replace(" ", "").isalpha()]
+    words = [habit for habit in camping.habits if habit.text.replace(" ", "").replace("'", "").isalpha()]
     assert len(words) >= 5 and camping.delta_choice == "chatty" and "delta_differs" not in camping.limits
     for habit in words:
         assert [bool(passage) for passage in habit.passages] == [rate > 0 for rate in habit.rates]

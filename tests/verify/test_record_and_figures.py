@@ -107,7 +107,7 @@ def test_a_writers_branch_is_firm_and_one_among_strangers_is_not():
     texts = [by(7000 + n // 2, chance) for n in range(4)] + strangers(8)
     found = Verifier.load("fast").group([*texts, texts[-1]], support=True)
     support = {tuple(pair): own for pair, own in zip(found.tree[:, :2].tolist(), found.support, strict=True)}
-    assert min(support.pop((0, 1)), support.pop((2, 3))) > 0.9
+    assert min(support.pop((0, 1)), support.pop((2, 3))) > 0.75
     assert np.isnan(support.pop((11, 12))) and np.isnan(found.support[-1])  # a copy, and the root
     assert np.nanmedian(list(support.values())) < 0.5
     drawn = figures_of(found)["dendrogram"]

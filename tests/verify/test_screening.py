@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from browser import MARKUP, opened
+from essays import essay
 from pan_verify import UsageError, Verifier
 from pan_verify.cli import main
 from writers import by, write_folder
@@ -14,7 +15,7 @@ from writers import by, write_folder
 CHANCE = random.Random(0)
 EARLIER = {f"Pupil {n}": [by(7000 + n, CHANCE, 450) for _ in range(2)] for n in range(10)}
 HONEST = {f"Pupil {n}": by(7000 + n, CHANCE, 450) for n in range(10)}
-FAKED = HONEST | {"Pupil 3": by(1, CHANCE, 450)}
+FAKED = HONEST | {"Pupil 3": " ".join(essay("chatty-bread"))}
 
 
 @pytest.fixture(scope="module")

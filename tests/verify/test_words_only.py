@@ -36,7 +36,7 @@ def test_an_editor_changes_nothing_and_the_words_still_tell(verifier):
     assert same.probability == pytest.approx(same_edited.probability, abs=1e-6)
     assert same.same_author and same.likelihood_ratio < 10 and not different.same_author
     assert "words_only" in same.limits and verifier.held_out_scores(same.length, same) is None
-    assert all(habit.text.replace("'", "").isalpha() for habit in verifier.habits(WALKING, LETTERS, 200))
+    assert all(re.fullmatch(r"[a-z' ]+", habit.text) for habit in verifier.habits(WALKING, LETTERS, 200))
     assert pickle.loads(pickle.dumps(verifier)).words_only
 
 

@@ -14,7 +14,7 @@ from pan_common.io.own_output import FIGURE_COLUMN, is_figure, is_figure_table, 
 from pan_common.io.run_record import current_record
 from pan_common.io.spreadsheet import Row, table_of
 from pan_common.reports.page import rendered
-from pan_common.reports.plots import Plot
+from pan_common.reports.plots import SHADES, Plot, shade_paths
 
 _LONGEST_LABEL = 70  # characters
 _MOST_NUMBERED = 60  # rows or columns of a matrix whose cells are large enough for their values
@@ -60,11 +60,16 @@ def matrix_figure(
     """`rows` and `columns` are a heading with the names. `shades` run from 0 to 1, `key` says what some of
     them stand for, and `spelt` gives a value in its cell. A value of nan is left blank."""
     spelt = spelt if max(values.shape) <= _MOST_NUMBERED else None
-    cells = [
-        (x, y, round(float(shades[y, x]), 2), spelt(values[y, x]) if spelt else "")
-        for y, x in np.argwhere(~np.isnan(values) & (bool(spelt) | (shades >= 0.01))).tolist()
-    ]
-    context = {"title": title, "rows": rows, "columns": columns, "cells": cells, "key": key}
+    places = np.argwhere(~np.isnan(values)).tolist() if spelt else []
+    cells = [(x, y, shades[y, x], spelt(values[y, x])) for y, x in places if spelt]
+    context: dict[str, object] = {
+        "title": title,
+        "rows": rows,
+        "columns": columns,
+        "cells": cells,
+        "key": key,
+    }
+    context["shades"] = shade_paths(np.where(shades >= 0.01, shades.clip(1 / SHADES), 0))
     table = [
         [name, *("" if np.isnan(value) else float(f"{value:.6g}") for value in row)]
         for name, row in zip(rows[1], values.tolist(), strict=True)

@@ -24,7 +24,7 @@ Claim = tuple[str, Exhibit]
 def screen(
     model: Collections, submitted: Mapping[str, Named], known: Mapping[str, Named], habits: int
 ) -> Screening:
-    writers = _writers_named(submitted, known)
+    writers = _writers_named([name for name, own in submitted.items() if own], known)
     given = sorted((writers.get(name, name), text) for name, own in submitted.items() for text in own)
     claimed = [author for author, _ in given]
     exhibits = Exhibits.of([text for _, text in given], known, [], claimed)
