@@ -145,7 +145,7 @@ def test_the_part_of_the_tree_that_is_drawn_keeps_its_heights():
     drawn = selection(found)
     heights = squareform(cophenet(found.tree))[np.ix_(drawn.texts, drawn.texts)]
     below = [[row] for row in range(len(drawn.texts))]
-    for upper, lower, height in drawn.joins:
+    for upper, lower, height, _ in drawn.joins:
         assert (heights[np.ix_(below[upper], below[lower])] == height).all()
         below.append(below[upper] + below[lower])
     assert below[-1] == list(range(len(drawn.texts))) and len(drawn.texts) < 750
