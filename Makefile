@@ -85,6 +85,9 @@ models: $(if $(unknown_models),,$(addprefix model/,$(or $(MODEL),$(SHIPPED_MODEL
 
 # The script tells by hashes whether a model is up to date.
 .PHONY: $(MODEL_TARGETS)
+ifneq ($(filter verify/fast,$(or $(MODEL),$(SHIPPED_MODELS))),)
+model/style/inspector: model/verify/fast # whose embedding it shares
+endif
 $(MODEL_TARGETS): model/%: $(INSTALLED)
 	@$(need_corpora) $(BIN)/python -m tools.models $* $(call flag,--corpora,CORPORA) $(call flag,--output,OUTPUT) $(ARGS)
 

@@ -1,7 +1,7 @@
 """What `inspect` finds and wrongly splits: python -m benchmarks.inspect_accuracy --help"""
 
 import argparse
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -14,8 +14,10 @@ from pan_common.documents import Document
 from pan_common.io.author_texts import read_author_texts
 from pan_style.data.writers import Writer, writers_of
 from pan_style.detector import load_for_inspection
+from pan_style.inspection.answer import Method
 from pan_style.inspection.hints import Hints, Known
 from pan_style.inspection.inspecting import inspect
+from pan_style.inspection.stretches import Inspection
 
 COLUMNS = (
     *("Split, 5 paragraphs", "30", "300", "Changes found", "Reported changes right"),
@@ -26,6 +28,12 @@ _MOST_PER_WRITER = 4  # documents, so that a few writers do not make a figure
 
 Authors = Callable[[Sequence[str], str], np.ndarray]
 """Of each paragraph, given any known text."""
+
+
+def inspected(
+    method: Method, paragraphs: Sequence[str], known: Mapping[str, Sequence[str]] | None = None
+) -> Inspection:
+    return inspect(method, Document("", list(paragraphs)), "paragraph", Hints(known=Known(known or {})))
 
 
 def figures(
@@ -87,8 +95,8 @@ def _inspector(model: str | None, takes_known: bool) -> Authors:
     _, method = load_for_inspection(model, "auto")
 
     def authors_of(paragraphs: Sequence[str], known: str) -> np.ndarray:
-        hints = Hints(known=Known({"main": [known]})) if known and takes_known else Hints()
-        return np.array(inspect(method, Document("", list(paragraphs)), "paragraph", hints).analysis.authors)
+        writers = {"main": [known]} if known and takes_known else {}
+        return np.array(inspected(method, paragraphs, writers).analysis.authors)
 
     return authors_of
 

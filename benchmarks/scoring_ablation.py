@@ -17,13 +17,13 @@ from pan_common.embedding.folds import embedding_of
 from pan_common.embedding.reference import FEWEST_IN_USE
 from pan_common.embedding.training import Languages
 from pan_common.scoring.fitting import fit_regression, fit_scorer, selected
+from pan_common.scoring.fold_trials import all_trials
 from pan_common.scoring.regressions import BY_KIND, COHORT, COSINE, Regression
 from pan_common.scoring.scorer import MODERATE, Scorer
 from pan_common.scoring.statistics import Statistics
 from pan_verify.data.training_corpus import read_corpus
 from pan_verify.evaluation.measures import cllr
 from pan_verify.networks.contrastive import Recipe, choose_examples
-from pan_verify.networks.contrastive.training import all_trials
 from pan_verify.networks.registry import NETWORKS
 
 COHORT_SCORES = "the plain relative cosine", "the centred relative cosine", "S-norm", "hubness"

@@ -1,8 +1,8 @@
 """What a model answers on the examples, through the public API alone.
 
 After retraining a shipped model, pin its answers again: python tests/pinned_answers.py verify/best
-The answers of the folders in pinned/format-* are never renewed: a release saved them. Those of the two
-contrastive ones are by the scoring that they migrate to.
+The answers of the folders in pinned/format-* are never renewed: a release saved them. Those of the
+contrastive ones and the inspector are by the scoring that they migrate to.
 """
 
 import json

@@ -23,6 +23,7 @@ from pan_common.artifacts.model_folder import (
     ModelFolder,
     check_model_folder,
     holds_model,
+    save_model,
 )
 from pan_common.artifacts.provenance import data_record
 from pan_common.io.errors import PanError, UsageError
@@ -33,6 +34,7 @@ from tools.images import ROOT
 
 CATALOGUE = ROOT / "models" / "catalogue.toml"
 WORK = ".work"
+_EMBEDDING_SETTINGS = "seed", "data", "embedding", "languages"
 
 
 class Corpus(msgspec.Struct, forbid_unknown_fields=True):
@@ -50,6 +52,7 @@ class Model(msgspec.Struct, forbid_unknown_fields=True):
     about: str
     notes: str = ""
     shipped: bool = True
+    embedding_of: str = ""
 
 
 class Catalogue(msgspec.Struct, forbid_unknown_fields=True):
@@ -95,6 +98,9 @@ def build(catalogue: Catalogue, name: str, root: Path, output: Path | None) -> i
             command = ["train", "--recipe", model.recipe, "-o", str(trained), "-i", *map(str, data)]
             if status := import_module(f"{package}.cli").main(command):
                 return int(status)
+        if model.embedding_of:
+            twin = folders_of(model.embedding_of, catalogue.models[model.embedding_of], output)[0]
+            trained = _with_embedding_of(twin, package, trained)
         _install(package, trained, target)
         print(f"{target} is built.")
     if target.parent.parent == ROOT / "models":
@@ -129,6 +135,25 @@ def _made_from(package: str, folder: Path) -> tuple[dict[str, object], object] |
         if (folder / CARD).is_file():
             return tomllib.loads((folder / RECIPE).read_text(encoding="utf-8")), data
     return None
+
+
+def _with_embedding_of(twin: Path, package: str, trained: Path) -> Path:
+    """Two runs of one embedding's settings on one data differ by rounding alone, yet would be stored twice.
+    If the other model is such a run, this gives a copy of the trained one with that one's files."""
+    if not holds_model(twin):
+        return trained
+    ours, theirs = ModelFolder.open(package, trained), ModelFolder.open(f"pan_{twin.parent.name}", twin)
+    data = theirs.provenance.get("data", [])
+    alike = all(ours.recipe.get(key) == theirs.recipe.get(key) for key in _EMBEDDING_SETTINGS)
+    if not (alike and data and ours.provenance["data"][: len(data)] == data):
+        return trained
+    weights = {
+        name: (theirs if name.startswith(f"{EMBEDDING}/") else ours).weights[name] for name in ours.weights
+    }
+    texts = {name: (trained / name).read_text(encoding="utf-8") for name in (RECIPE, CARD)}
+    shutil.rmtree(copy := trained.with_name("shared"), ignore_errors=True)
+    save_model(copy, package, ours.recipe, weights, texts, [], ours.provenance)
+    return copy
 
 
 def _install(package: str, trained: Path, target: Path) -> None:

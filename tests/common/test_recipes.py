@@ -17,18 +17,20 @@ SHIPPED = [(networks, name) for networks in (VERIFY, STYLE) for name in shipped_
 every_recipe = pytest.mark.parametrize(("networks", "name"), SHIPPED, ids=lambda x: getattr(x, "package", x))
 # Saved recipes lack these.
 OPTIONAL = {"shortest_crop", "marks_case", "fine_tuning.fragments", "numbering", "members", "bfloat16"}
-OPTIONAL |= {"unseen", "author_axes"}
+OPTIONAL |= {"unseen", "other_habits"}
 RELEASED = PINNED / "format-1/verify/profile"
 
 
 def with_each_line_changed(networks, name, folder, change):
     """Each setting's full name, with a recipe in which `change` has rewritten that setting's line.
-    The table `kinds` takes any keys, so it holds no setting."""
+    The tables `kinds` and `languages` take any keys, so they hold no setting."""
     lines, table = read_recipe_file(networks.package, name)[0].splitlines(), ""
     for number, line in enumerate(lines):
         if line.startswith("["):
             table = f"{line.strip('[]')}."
-        elif " = " in line and not line.startswith(("#", "network")) and table != "kinds.":
+        elif (
+            " = " in line and not line.startswith(("#", "network")) and table not in ("kinds.", "languages.")
+        ):
             key, value = line.partition(" #")[0].split(" = ", 1)
             if (changed := change(key, value)) is not None:
                 (folder / "mine.toml").write_text("\n".join([*lines[:number], changed, *lines[number + 1 :]]))

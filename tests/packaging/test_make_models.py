@@ -14,6 +14,7 @@ from pan_common.artifacts.card import facts_on
 from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.artifacts.shipped import shipped_models, shipped_recipes
 from pan_common.encoder import source
+from pan_common.io.files import file_checksum
 from recipes import edited_recipe
 from run_inputs import contents
 from tools import models
@@ -35,18 +36,14 @@ _EMBEDDING = {
 }
 _DOCUMENTS = {"assembled_documents": 5, "documents": "{ fiction = 12, fanfic = 12 }", "held_out": 0.2}
 _NETWORK = {"width": 8, "rounds": 0, "epochs": 0.01}
-_QUICKER_TRACED = ("style/bbcg", "style/inspector")  # the others take too few steps to repay tracing
+_QUICKER_TRACED = ("style/bbcg",)  # the others take too few steps to repay tracing
 TOY_SIZES = {
     **{f"verify/{name}": {**_EMBEDDING, "per_corpus": 2} for name in ("best", "fast", "open")},
     "verify/peng21": {"drawn_pairs": 32, "fragments": 1, "most_steps": 1, "epochs": 1.0},
     "style/best": {**_DOCUMENTS, **_NETWORK, "members": 1},
     "style/fast": {**_DOCUMENTS, **_NETWORK},
     "style/bbcg": {"most_steps": 1, "batch_size": 8, "lstm_units": 4, "filters": 4},
-    "style/inspector": {
-        **_EMBEDDING,
-        **{"author_axes": 4, "width": 4, "epochs": 1.0, "scanner_documents": 60, "judge_documents": 60},
-        **{"chapter_pairs": 40, "calibration_documents": 40},
-    },
+    "style/inspector": {**_EMBEDDING, "per_corpus": 2, "count": 40},
 }
 
 
@@ -147,6 +144,15 @@ def test_a_target_leaves_a_model_with_its_card_and_no_work(workshop, name):
     written = card.replace(workshop.catalogue.models[name].recipe, "") + json.dumps(model.provenance)
     assert str(workshop.folder) not in written
     assert list(workshop.output.rglob(".*")) == []
+
+
+def test_the_inspector_learns_the_embedding_of_fast_and_takes_its_files(workshop):
+    ours = ModelFolder.open("pan_style", workshop.build("style/inspector"))
+    twin = workshop.build("verify/fast")
+    assert ours.checksums["embedding/en.safetensors"] == file_checksum(twin / "embedding/en.safetensors")
+    theirs = ModelFolder.open("pan_verify", twin).weights
+    # Each fitted its scoring with the embedding that it had trained itself.
+    assert ours.weights["scoring/cosine"] == pytest.approx(theirs["scoring/cosine"], abs=0.01)
 
 
 def test_real_make_trains_no_finished_model_again(workshop, tmp_path):

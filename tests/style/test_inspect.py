@@ -53,8 +53,9 @@ def test_finds_three_voices_and_knows_the_first_when_it_returns(inspect):
 
 
 @pytest.mark.parametrize("name", ["formal-letters", "formal-walking", "chatty-bread"])
-def test_a_single_author_comes_back_as_one(inspect, name):
-    assert inspect(EXAMPLES / f"{name}.txt").out.startswith("One author")
+def test_a_short_text_by_one_author_stays_whole_and_is_not_cleared(inspect, name):
+    printed = " ".join(inspect(EXAMPLES / f"{name}.txt").out.split())
+    assert printed.startswith("No change found") and "more often missed than found" in printed
 
 
 def test_sentences(inspect):

@@ -112,6 +112,28 @@ def test_stretches_are_named_after_known_writers_or_none(inspect, known):
     assert sum(second["known"].values()) + second["none"] == pytest.approx(1)
 
 
+def test_known_writers_who_take_turns_are_followed_and_a_stranger_is_none_of_them(inspect, tmp_path):
+    chance = random.Random(1)
+    write_folder(tmp_path / "known", [f"{by(writer, chance, 3000)}." for writer in range(3)])
+    answer = inspect(chapters([0, 1, 0, 9, 2, 1]), "--known", tmp_path / "known")
+    assert starts(answer) == [(1, 1), (2, 13), (1, 25), (3, 37), (4, 49), (2, 61)]
+    assert [stretch["name"] for stretch in answer["stretches"]] == ["00", "01", "00", None, "02", "01"]
+
+
+def test_known_texts_that_are_passages_of_the_document_name_the_rest_of_it(inspect, tmp_path):
+    document = chapters([0, 1], paragraphs=40)
+    write_folder(tmp_path / "known", ["\n\n".join(document[:8]), "\n\n".join(document[60:68])])
+    answer = inspect(document, "--known", tmp_path / "known")
+    assert [(own["name"], own["first"]) for own in answer["stretches"]] == [("00", 1), ("01", 41)]
+    unjudged = [number for number, aside in enumerate(answer["asides"]) if aside == "known text"]
+    assert unjudged == [*range(8), *range(60, 68)] and "known_excerpt" in answer["limits"]
+
+
+def test_two_writers_are_found_however_long_they_write(inspect):
+    answer = inspect(chapters([1, 2], paragraphs=200))
+    assert starts(answer) == [(1, 1), (2, 201)] and answer["stretches"][1]["probability"] > 0.75
+
+
 def test_known_texts_that_cannot_serve_are_named(inspect, known):
     (known / "self.txt").write_text("\n\n".join(MIXED), encoding="utf-8")
     (known / "far.txt").write_text(f"{strangers(1, 'de')[0]}.", encoding="utf-8")
@@ -123,13 +145,14 @@ def test_known_texts_that_cannot_serve_are_named(inspect, known):
     assert "broken.pdf" in limits["known_unreadable"]
 
 
-def test_the_report_draws_each_writers_share_and_says_what_is_missed(inspect, known, tmp_path):
+def test_the_report_draws_a_line_for_each_writer_and_says_what_is_missed(inspect, known, tmp_path):
     name = MARKUP[:20].replace("/", "")
     (known / "chatty").rename(known / name)
     inspect(MIXED, "--known", known, "--report", "r.html")
     with opened(tmp_path / "r.html") as page:
-        drawn = {own.get_attribute("aria-label") for own in page.locator(".shares svg[role=img]").all()}
-        assert drawn == {f"The share of {own}" for own in (name, "formal", "technical", "None of them")}
+        plot = page.locator("figure", has=page.get_by_role("img", name="Support for each known writer"))
+        drawn = {text.strip() for text in plot.locator(".legend span").all_inner_texts()}
+        assert drawn == {name, "formal", "technical", "someone else"}
         assert page.locator(".stretch h3").last.inner_text().startswith(f"Author 2: {name} (")
         assert "1,000" in page.inner_text(".misses") and "%" in page.inner_text(".misses")
 

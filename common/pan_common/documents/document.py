@@ -38,6 +38,7 @@ class Aside(StrEnum):
     FORMULA = "formula"
     HEADING = "heading"
     OTHER_LANGUAGE = "other language"
+    KNOWN_TEXT = "known text"
 
 
 class Place(NamedTuple):

@@ -16,7 +16,7 @@ from pan_common.embedding.vocabulary import Vocabulary
 
 Weights = Mapping[str, np.ndarray]
 
-_IN_EIGHT_BITS = {"nuisance_axes", "tuned_down", "tuned_up", "axes", "author_axes"}
+_IN_EIGHT_BITS = {"nuisance_axes", "tuned_down", "tuned_up", "axes"}
 _ROW_SCALES = "_row_scales"
 
 

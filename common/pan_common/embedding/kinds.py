@@ -33,9 +33,6 @@ class Kinds:
     spread: np.ndarray
     """Their standard deviations: shape (kinds, signs)."""
 
-    author_axes: np.ndarray
-    """The directions there in which a kind's authors differ most: shape (parts * axes, habits)."""
-
     def whiten(self, rates: Rates) -> np.ndarray:
         scaled = rates.roots[:, self.columns] * self.scale
         return scaled - (scaled @ self.axes.T * self.shrinkage) @ self.axes

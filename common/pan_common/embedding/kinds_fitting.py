@@ -9,23 +9,19 @@ from sklearn.utils.extmath import randomized_svd
 from pan_common.embedding.authors import Corpus, Sampler
 from pan_common.embedding.kinds import SIGNS, Kinds, length_terms
 from pan_common.embedding.rates import (
-    LONGEST_PASSAGE,
     SHORTEST_PASSAGE,
     Rates,
     fit_by_length,
     length_basis,
-    unit_length,
 )
-from pan_common.embedding.space import PARTS, Space
+from pan_common.embedding.space import Space
 
-_PASSAGES, _LONG_PASSAGES = 480, 250  # of each kind
+_PASSAGES = 480  # of each kind
 _AXES, _AXES_PER_KIND = 60, 8
 _GROUPS = 4  # of authors
 
 
-def fit_kinds(
-    space: Space, corpora: Sequence[Corpus], sampler: Sampler, habits: int, author_axes: int
-) -> Kinds:
+def fit_kinds(space: Space, corpora: Sequence[Corpus], sampler: Sampler, habits: int) -> Kinds:
     columns = np.argsort(-space.length_means[-1], kind="stable")[:habits].astype(np.int32)
     numbers = [sampler.random.integers(len(corpus.authors), size=_PASSAGES) for corpus in corpora]
     samples = []
@@ -43,7 +39,7 @@ def fit_kinds(
     _, singular, axes = randomized_svd(long * scale, rank, n_iter=2, random_state=0)
     shrinkage = 1 - singular[-1] / (singular + 1e-9)
     corpus_numbers, none = np.array([corpus.number for corpus in corpora]), np.zeros(0)
-    kinds = Kinds(corpus_numbers, np.arange(len(columns)), scale, axes, shrinkage, none, none, none, none)
+    kinds = Kinds(corpus_numbers, np.arange(len(columns)), scale, axes, shrinkage, none, none, none)
 
     whitened = [kinds.whiten(sample) for sample in samples]
     means = np.array([_mean(own, sample.lengths) for own, sample in zip(whitened, samples, strict=True)])
@@ -59,7 +55,6 @@ def fit_kinds(
         means=np.concatenate(means),
         usual=np.array(usual),
         spread=np.array(spread) + 0.02,
-        author_axes=_author_axes(space, corpora, sampler, author_axes),
     )
 
 
@@ -80,18 +75,3 @@ def _signs_of_new_authors(
         means[kind] = _mean(whitened[others], lengths[others])
         signs[own] = replace(kinds, means=means).signs(whitened[own], lengths[own])[:, kind]
     return signs
-
-
-def _long_passages(space: Space, corpus: Corpus, sampler: Sampler) -> np.ndarray:
-    count = min(3 * len(corpus.authors), _LONG_PASSAGES)
-    numbers = np.resize(sampler.random.permutation(len(corpus.authors)), count).tolist()
-    passages = [sampler.passage(corpus.authors[number], LONGEST_PASSAGE) for number in numbers]
-    return unit_length(space.project(Rates.of(passages, len(space.vocabulary))))
-
-
-def _author_axes(space: Space, corpora: Sequence[Corpus], sampler: Sampler, count: int) -> np.ndarray:
-    if not count:
-        return np.zeros((0, len(space.vocabulary)), np.float32)
-    embedded = [_long_passages(space, corpus, sampler) for corpus in corpora]
-    parts = (np.concatenate([own[:, n] - own[:, n].mean(0) for own in embedded]) for n in range(len(PARTS)))
-    return np.concatenate([randomized_svd(part, count, n_iter=3, random_state=0)[2] for part in parts])

@@ -24,7 +24,6 @@ from pan_common.training.fitting import Batch, fit, warm_cosine
 _CHARACTERS_PER_HABIT, _LEAST_OF_THE_HABITS = 120, 0.4
 _AUTHORS_PER_AXIS, _FEWEST_AXES, _MOST_AXES = 8, 8, 24
 _KIND_COLUMNS, _OTHER_KIND_COLUMNS = 6000, 2500
-_OTHER_AUTHOR_AXES = 16
 _LONGEST_CROP = 20_000
 
 
@@ -55,8 +54,7 @@ class Languages:
             authors = sum(len(corpus.authors) for corpus in corpora)
             rank = min(max(authors // _AUTHORS_PER_AXIS, _FEWEST_AXES), _MOST_AXES)
             space = earlier.space if earlier else fit_space(vocabulary, corpora, sampler, (rank, rank))[0]
-            axes = _OTHER_AUTHOR_AXES if settings.author_axes else 0
-            return packed(code, space, fit_kinds(space, corpora, sampler, _OTHER_KIND_COLUMNS, axes))
+            return packed(code, space, fit_kinds(space, corpora, sampler, _OTHER_KIND_COLUMNS))
         ranks = settings.whitened_rank, settings.tuned_rank
         space, descriptions = fit_space(vocabulary, corpora, sampler, ranks)
         space = earlier.space if earlier else space
@@ -68,7 +66,7 @@ class Languages:
         model.compile(optimizer, lambda authors, vectors: loss(authors, vectors), jit_compile=True)
         fit(model, partial(_batch, corpora, space, sampler, settings, self._seed), settings.steps, checkpoint)
         space = tuned_space(space, part)
-        return packed(code, space, fit_kinds(space, corpora, sampler, _KIND_COLUMNS, settings.author_axes))
+        return packed(code, space, fit_kinds(space, corpora, sampler, _KIND_COLUMNS))
 
     def _count(self, code: str) -> tuple[Vocabulary, list[Corpus]]:
         if earlier := self._earlier.get(code):

@@ -37,7 +37,7 @@ class Embedded:
         measures = np.zeros((len(texts), 2), np.float32)
         for start in range(0, len(passages), _PASSAGES_AT_ONCE):
             some = passages[start : start + _PASSAGES_AT_ONCE]
-            found = _directions([part for _, own in some for part in (own, *own.halves())], space)
+            found = directions([part for _, own in some for part in (own, *own.halves())], space)
             for (row, passage), (whole, first, second) in zip(
                 some, found.reshape(len(some), 3, -1), strict=True
             ):
@@ -70,7 +70,7 @@ def in_batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
             start, passages = end, 0
 
 
-def _directions(passages: Sequence[Tally], space: Space) -> np.ndarray:
-    """The parts weigh the same."""
+def directions(passages: Sequence[Tally], space: Space) -> np.ndarray:
+    """Shape (passages, parts, habits). The parts weigh the same."""
     parts = space.project(rates_of(passages, len(space.vocabulary)))
     return unit_length(parts) / len(PARTS) ** 0.5

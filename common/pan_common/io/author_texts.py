@@ -1,7 +1,8 @@
 """Author-labelled texts, one JSON object a line, which both systems train on."""
 
 import logging
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +22,26 @@ class AuthorText:
     text: str
     venue: str = ""
     """Where it appeared or, failing that, its topic."""
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """One of a pool from several sources. Its author's name begins with the number of its own."""
+
+    corpus: int
+    author: str
+    work: str
+    read: Callable[[], str]
+    """Gives it clean."""
+
+    venue: str = ""
+
+
+def by_author(texts: Sequence[Text]) -> dict[str, list[int]]:
+    groups = defaultdict(list)
+    for index, text in enumerate(texts):
+        groups[text.author].append(index)
+    return groups
 
 
 def read_author_texts(path: Path) -> Sequence[AuthorText]:

@@ -10,6 +10,8 @@ _LONG_DASH = re.compile("[‒–—―]")
 _APOSTROPHE = re.compile(r'"(?<=[^\W_]")(?=[^\W_])')
 _HYPHENS = re.compile("--+")
 _WRAPPED_AT_HYPHEN = re.compile(r"-\s(?<=\w-\s)")
+_LINE_TAG = re.compile(r"<(?:nl|new)>")
+_OTHER_TAG = re.compile(r"</?[A-Za-z][\w-]{0,40}>")
 # In decomposed text: any of the marks, and then what makes it one.
 _OPTIONAL_MARKS = re.compile(
     "[\u0300-\u0345\u0591-\u06ed](?:"
@@ -32,6 +34,11 @@ def uniform_lines(text: str) -> str:
     text = text.translate(_ASCII) if text.isascii() else _plain_characters(text)
     text = _HYPHENS.sub(" -- ", _APOSTROPHE.sub("'", text))
     return _WRAPPED_AT_HYPHEN.sub("-", evenly_spaced(text))
+
+
+def without_tags(text: str) -> str:
+    """The markup of PAN 2022 and 2023."""
+    return _OTHER_TAG.sub(" ", _LINE_TAG.sub("\n", text))
 
 
 def evenly_spaced(text: str) -> str:

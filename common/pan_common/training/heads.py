@@ -1,24 +1,13 @@
 """What the networks share whose head learns from scored trials."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from pan_common.io.files import drafting
-from pan_common.io.settings import Amount, Size
 
 Features = dict[str, np.ndarray]
-
-
-@dataclass(frozen=True)
-class Head:
-    width: Size
-    epochs: Amount
-    batch_size: Size
-    learning_rate: Amount
-    weight_decay: Amount
 
 
 def concatenated(parts: Sequence[Features]) -> Features:

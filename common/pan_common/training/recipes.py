@@ -66,6 +66,15 @@ def parse_recipe(kind: type[R], tables: Mapping[str, Any], already_trained: bool
         raise ValueError(str(error).replace(" - at `$.", " for `")) from error
 
 
+def table_of(tables: Mapping[str, Any], name: str) -> Mapping[str, Any]:
+    """What is no table lacks every setting, and is refused for that."""
+    return tables[name] if isinstance(tables.get(name), Mapping) else {}
+
+
+def without_keys(table: Mapping[str, Any], *keys: str) -> dict[str, Any]:
+    return {name: value for name, value in table.items() if name not in keys}
+
+
 def _checked(value: Any, kind: inspect.Type, prefix: str, clip: bool) -> Any:
     """msgspec would pass over a key that a dataclass lacks."""
     if isinstance(kind, inspect.UnionType):  # an optional table

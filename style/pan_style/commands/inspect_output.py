@@ -59,6 +59,6 @@ def as_lines(inspection: Inspection) -> Iterator[str]:
 def overview_lines(summaries: Sequence[Summary]) -> Iterator[str]:
     width = min(max(len(summary.file) for summary in summaries), _WIDEST_NAME)
     for summary in summaries:
-        yield printable(f"{summary.file:<{width}}  {summary.answer:<11}  {summary.notes}")
+        yield printable(f"{summary.file:<{width}}  {summary.answer:<15}  {summary.notes}")
     yield "\nThe likeliest to have several authors come first. Inspect a file alone for the details."
     yield "\n" + wrapped(f"{NO_CLEARANCE} {NOT_PROOF} {CAUTION}")

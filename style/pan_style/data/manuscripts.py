@@ -3,17 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from itertools import chain
 
 import numpy as np
 
+from pan_common.embedding.reference import FEWEST_IN_USE
 from pan_common.text.sentences import sentences_of_assembled_documents
 from pan_style.data.assembly import one_of
 from pan_style.data.writers import Work, Writer, by_venue, length_of
 
 _NEIGHBOURS = 8  # on either side, among whom strangers are sought
 _SHORTEST_INSERTION = 250  # characters
-_WITH_KNOWN, _WITH_REFERENCE, _BY_SENTENCE = 0.3, 0.15, 0.05
+_ONE_AUTHOR = 0.5  # the other documents have passages or stretches, in equal parts
+_WITH_KNOWN, _WITH_REFERENCE, _BY_SENTENCE = 0.35, 0.1, 0.03
+_LONG = 30_000  # characters
+ONE_WORK = 12_000  # up to so many, what is checked against known texts is one essay or article
+_LEAPS = 0.8  # that a writer leaves a work for another before having to
 _GENERATED_PASSAGES, _GENERATED_STRETCHES, _OF_ANOTHER_KIND, _WITH_DIGRESSION = 0.33, 0.06, 0.08, 0.15
 
 
@@ -27,9 +32,6 @@ class Pool:
     models: Sequence[Writer] = ()
     """Texts by language models. One with a writer's name has the same prompt."""
 
-    reference: Sequence[str] = ()
-    """If given, every document has it."""
-
     can_mix: bool = True
     """Whether its writers really are different ones."""
 
@@ -42,14 +44,6 @@ class Pool:
         return by_venue(self.models)
 
 
-class Chances(NamedTuple):
-    one_author: float
-    """The other documents have passages or stretches, in equal parts."""
-
-    leap: float
-    """That a writer leaves a work for another before having to."""
-
-
 @dataclass
 class Manuscript:
     pool: Pool
@@ -58,8 +52,8 @@ class Manuscript:
     has_foreign: bool = False
     """Some of it is by a language model, or of another kind."""
 
-    from_one_work: bool = False
-    """The first writer had no other."""
+    leaps: bool = False
+    """Some writer's text is from several works."""
 
     known: dict[int, str] = field(default_factory=dict)
     """Other works, by author. Some of those wrote none of the units."""
@@ -70,40 +64,31 @@ class Manuscript:
         self.units[place:place], self.authors[place:place] = units, [author] * len(units)
 
 
-def assemble(pools: Sequence[Pool], random: np.random.Generator, chances: Chances) -> Manuscript:
-    is_long, plan = random.random() < 0.22, random.random()
-    length = log_uniform(30_000, 160_000, random) if is_long else log_uniform(1500, 30_000, random)
+def assemble(pools: Sequence[Pool], random: np.random.Generator) -> Manuscript:
+    is_long, plan = random.random() < 0.15, random.random()
+    length = log_uniform(_LONG, 250_000, random) if is_long else log_uniform(1500, _LONG, random)
     mixing = [pool for pool in pools if pool.can_mix]
-    if plan < chances.one_author:
-        draft = _Draft(pools, length, chances.leap, random)
+    if plan < _ONE_AUTHOR:
+        draft = _Draft(pools, length, random)
         draft.write_alone(length)
-    elif plan < (1 + chances.one_author) / 2:
-        draft = _Draft(mixing, length, chances.leap, random)
+    elif plan < (1 + _ONE_AUTHOR) / 2:
+        draft = _Draft(mixing, length, random)
         draft.write_alone(length)
         draft.insert_passages()
     else:
         lengths = _stretch_lengths(length, random)
-        draft = _Draft(mixing, min(max(lengths), 25_000), chances.leap, random)
+        draft = _Draft(mixing, min(max(lengths), 25_000), random)
         draft.write_stretches(lengths)
     return draft.finished()
 
 
-def two_chapters(
-    pools: Sequence[Pool], random: np.random.Generator, shortest: int, longest: int
-) -> Manuscript:
-    """Each is one unit. They are from one writer's different works or, as often, by two writers."""
-    lengths = [min(log_uniform(shortest, 2 * longest, random), longest) for _ in range(2)]
-    return _Draft([pool for pool in pools if pool.can_mix], sum(lengths), 0, random).in_two_chapters(lengths)
-
-
 def reference_of(writers: Sequence[Writer], random: np.random.Generator) -> list[str]:
-    length, count = log_uniform(1500, 8000, random), int(random.integers(10, 20))
-    chosen = np.resize(random.permutation(len(writers)), count).tolist()
-    return [" ".join(_excerpt(writers[number].works, length, False, random)) for number in chosen]
+    length = log_uniform(1500, 8000, random)
+    return [" ".join(_excerpt(writer.works, length, random)) for writer in writers]
 
 
 class _Draft:
-    def __init__(self, pools: Sequence[Pool], length: int, leap: float, random: np.random.Generator) -> None:
+    def __init__(self, pools: Sequence[Pool], length: int, random: np.random.Generator) -> None:
         """Chooses a first writer who has about `length` characters, as far as any has."""
         least = min(0.7 * length, max(pool.lengths.max() for pool in pools))
         able = [np.flatnonzero(pool.lengths >= least) for pool in pools]
@@ -113,19 +98,20 @@ class _Draft:
         places = (first + random.permutation(2 * _NEIGHBOURS + 1) - _NEIGHBOURS) % len(self._pool.writers)
         self._cast = [self._pool.writers[place] for place in dict.fromkeys([first, *places])]
         self._kinds = [p for p in pools if p is not self._pool and p.language == self._pool.language]
-        self._manuscript, self._leap = Manuscript(self._pool), leap
+        self._manuscript = Manuscript(self._pool)
         self._is_known = random.random() < _WITH_KNOWN and len(self._cast[0].works) > 1
+        self._keeps_to_a_work = self._is_known and length < ONE_WORK
         # Short paragraphs stay as they are in half of the documents.
         self._paragraph = log_uniform(250, 800, random) * (random.random() < 0.5)
 
     def write_alone(self, length: int) -> None:
         """A digression into another work teaches that a new topic is not a new author."""
         works = self._works_of(0, 0.85)
-        self._manuscript.from_one_work = len(works) == 1
         spare = works.pop() if len(works) > 1 and self._random.random() < _WITH_DIGRESSION else None
         self._manuscript.insert(0, self._text(works, length), 0)
         if spare:
             self._insert([spare], 0)
+            self._manuscript.leaps = True
 
     def insert_passages(self) -> None:
         count = 1 + self._random.poisson(min(0.1 + length_of(self._manuscript.units) / 50_000, 2))
@@ -151,25 +137,13 @@ class _Draft:
             self._manuscript.insert(len(self._manuscript.units), texts[author][:count], author)
             del texts[author][:count]
 
-    def in_two_chapters(self, lengths: Sequence[int]) -> Manuscript:
-        """It stays empty if the first writer has one work, so that this cannot give the answer away."""
-        own, author = self._cast[0].works, int(self._random.integers(2))
-        works = [own[number] for number in self._random.permutation(len(own))]
-        stranger = min(self._cast[1:], key=lambda writer: writer.length < lengths[1])
-        if len(works) > 1:
-            sources = works[::2], stranger.works if author else works[1::2]
-            for place, (source, length) in enumerate(zip(sources, lengths, strict=True)):
-                self._manuscript.insert(place, [" ".join(self._text(source, length))], place * author)
-        return self._manuscript
-
     def finished(self) -> Manuscript:
         manuscript, random = self._manuscript, self._random
         strangers = [number for number in range(1, len(self._cast)) if number not in manuscript.authors]
         if self._is_known:
             for number in strangers[: max(one_of([0, 0, 1, 2, 5], random), not manuscript.known)]:
                 manuscript.known.setdefault(number, self._sample(self._cast[number].works))
-        manuscript.reference = self._pool.reference
-        if strangers and not manuscript.reference and random.random() < _WITH_REFERENCE:
+        if len(strangers) >= FEWEST_IN_USE and random.random() < _WITH_REFERENCE:
             manuscript.reference = reference_of([self._cast[number] for number in strangers], random)
         if random.random() < _BY_SENTENCE:
             cut = [sentences_of_assembled_documents(unit) for unit in manuscript.units]
@@ -182,8 +156,8 @@ class _Draft:
         works = [own[number] for number in self._random.permutation(len(own))]
         if self._is_known and len(works) > 1 and self._random.random() < chance_of_known:
             self._manuscript.known[author] = self._sample(works[: len(works) // 2])
-            return works[len(works) // 2 :]
-        return works
+            works = works[len(works) // 2 :]
+        return [max(works, key=length_of)] if self._keeps_to_a_work else works
 
     def _foreign(self, chance_of_a_model: float) -> Sequence[Work]:
         """Perhaps a language model's text or, so that gross differences are learnt too, another kind's."""
@@ -198,15 +172,15 @@ class _Draft:
         return one_of(writers, self._random).works
 
     def _sample(self, works: Sequence[Work]) -> str:
-        return " ".join(_excerpt(works, log_uniform(2000, 40_000, self._random), False, self._random))
+        return " ".join(_excerpt(works, log_uniform(3000, 100_000, self._random), self._random))
 
     def _text(self, works: Sequence[Work], length: int) -> list[str]:
-        return _regrouped(
-            _excerpt(works, length, self._random.random() < self._leap, self._random), self._paragraph
-        )
+        runs = _runs(works, length, self._random.random() < _LEAPS, self._random)
+        self._manuscript.leaps |= len(runs) > 1
+        return _regrouped(list(chain(*runs)), self._paragraph)
 
     def _insert(self, works: Sequence[Work], author: int) -> None:
-        paragraphs = _regrouped(_excerpt(works, 2500, False, self._random), self._paragraph)
+        paragraphs = _regrouped(_excerpt(works, 2500, self._random), self._paragraph)
         enough = np.searchsorted(np.cumsum([len(text) for text in paragraphs]), _SHORTEST_INSERTION) + 1
         count, units = max(one_of([1, 2, 2, 3], self._random), int(enough)), len(self._manuscript.units)
         margin = int(units > 1 and self._random.random() < 0.9)
@@ -220,16 +194,20 @@ def _stretch_lengths(total: int, random: np.random.Generator) -> list[int]:
     return (random.dirichlet(np.full(count, 2.5)) * total + _SHORTEST_INSERTION).astype(int).tolist()
 
 
-def _excerpt(works: Sequence[Work], length: int, leaps: bool, random: np.random.Generator) -> list[str]:
+def _excerpt(works: Sequence[Work], length: int, random: np.random.Generator) -> list[str]:
+    return list(chain(*_runs(works, length, False, random)))
+
+
+def _runs(works: Sequence[Work], length: int, leaps: bool, random: np.random.Generator) -> list[Work]:
     """A run of paragraphs from each work in turn."""
-    found, whole = list[str](), length
+    found, whole = list[Work](), length
     for remaining, number in zip(range(len(works), 0, -1), random.permutation(len(works)), strict=True):
         least = max(whole * random.uniform(0.15, 0.7), length / remaining)
         wanted = min(least, length) if leaps else length
         ends = np.cumsum([0, *map(len, works[number])])
         start = random.integers(max(np.searchsorted(ends, ends[-1] - wanted), 1))
         taken = works[number][start : max(np.searchsorted(ends, ends[start] + wanted), start + 1)]
-        found += taken
+        found.append(taken)
         if (length := length - length_of(taken)) <= 0:
             break
     return found

@@ -7,8 +7,8 @@ import numpy as np
 
 from pan_common.io.display import probability
 from pan_style.inspection.hints import Hints
-from pan_style.networks.inspector.calibration import ErrorRates
-from pan_style.networks.inspector.division import NAMED_FROM
+from pan_style.networks.inspector.error_rates import ErrorRates
+from pan_style.networks.inspector.naming import NAMED_FROM
 from pan_style.results import Analysis
 
 MAP_CELLS = 120
@@ -51,8 +51,8 @@ class Answer:
     namings: Sequence[Naming] = ()
     """For each author."""
 
-    shares: Callable[[], Mapping[str | None, np.ndarray]] | None = None
-    """For each known writer and for None, the probability at each unit."""
+    rolling: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """Each known writer's log likelihood ratio against someone else, at each unit."""
 
     error_rates: ErrorRates | None = None
 

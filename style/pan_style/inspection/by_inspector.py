@@ -50,21 +50,18 @@ class ByInspector:
         cells = np.array(
             [part[len(part) // 2] for part in np.array_split(places, min(MAP_CELLS, len(units)))]
         )
-
-        def shares() -> dict[str | None, np.ndarray]:
-            return dict(zip([*known, None], examined.known_by_unit()[places].T, strict=True))
-
+        rolling = dict(zip(known, examined.known_by_unit()[places].T, strict=True)) if known else {}
         namings = (
             [Naming.of(list(known), own) for own in examined.known_by_author().tolist()] if known else []
         )
         return Answer(
             analysis,
-            examined.division.several,
+            max(analysis.probabilities),
             lambda: examined.similarity(cells),
             limits,
             namings or unnamed * max(analysis.authors),
-            shares if known else None,
-            self._model.error_rates,
+            rolling,
+            examined.error_rates,
         )
 
     def _known(self, hints: Hints, text: str, language: str, limits: dict[str, str]) -> dict[str, str]:

@@ -8,6 +8,7 @@ from pan_common.documents.document import Aside, Place, reading_limits
 from pan_common.embedding.rates import SHORTEST_PASSAGE
 from pan_common.io import limits
 from pan_common.io.display import counted, percent
+from pan_common.io.inputs import some_of
 from pan_common.text.language import language_of
 from pan_common.text.sentences import sentences
 from pan_style.inspection.answer import Answer, Method
@@ -16,8 +17,8 @@ from pan_style.inspection.stretches import CLEAR_CHANGE, Inspection, Stretch, fi
 from pan_style.results import Analysis
 
 NO_CLEARANCE = (
-    '"One author" is no clearance: a short or well-edited passage by someone else can go unnoticed, and a '
-    "text that someone else wrote throughout has one author too."
+    "To find no change is no clearance: a short or well-edited passage by someone else can go unnoticed, and "
+    "a text that someone else wrote throughout has one author too."
 )
 
 _SHORT_UNIT = 25  # words
@@ -30,12 +31,15 @@ def inspect(method: Method, document: Document, unit: str, hints: Hints) -> Insp
     paragraphs = [number for number, part in enumerate(parts) for _ in part]
     asides = [document.asides[number] if document.asides else None for number in paragraphs]
     places = [document.places[number] if document.places else Place() for number in paragraphs]
+    excerpted, excerpts = hints.known.excerpts_in(units)
+    asides = [Aside.KNOWN_TEXT if number in excerpts else own for number, own in enumerate(asides)]
+    whole = " ".join(own for n, own in enumerate(units) if n not in excerpts) if excerpts else document.text
 
     def answered() -> tuple[list[str], Answer]:
         judged = ["" if aside else text for text, aside in zip(units, asides, strict=True)]
         if asides.count(None) < 2:
             return judged, Answer(Analysis.one_author(len(units)))
-        return judged, method(judged, document.text, hints)
+        return judged, method(judged, whole, hints)
 
     judged, answer = answered()
     if foreign := _in_other_languages(judged, answer.analysis):
@@ -47,6 +51,11 @@ def inspect(method: Method, document: Document, unit: str, hints: Hints) -> Insp
         **answer.limits,
         **_limits(unit, list(filter(None, judged)), stretches),
     }
+    if excerpts:
+        found["known_excerpt"] = (
+            f"The document holds a known text of {some_of(excerpted)}. Copying is no evidence of authorship, "
+            "so that part was not judged, and the rest was compared with it."
+        )
     if len(stretches) == 1 and answer.similarity:
         found["no_clearance"] = NO_CLEARANCE + _miss_rate(document, answer)
     return Inspection(document, unit, units, paragraphs, asides, answer, stretches, found)
@@ -80,10 +89,13 @@ def _limits(unit: str, units: Sequence[str], stretches: Sequence[Stretch]) -> di
 
 
 def _miss_rate(document: Document, answer: Answer) -> str:
-    """For a passage as long as two of the document's paragraphs."""
-    if not (answer.error_rates and (misses := answer.error_rates.misses)):
-        return ""
-    usual = 2 * median(map(len, document.paragraphs))
-    length = min(misses, key=lambda length: max(length / usual, usual / length))
-    missed = percent(misses[length])
-    return f" In trials, {missed} of strangers' passages of about {length:,} characters were missed."
+    """How short a passage could have been missed, and how often one of two paragraphs is."""
+    if not (rates := answer.error_rates):
+        return " There are no trials to say how long a passage could be missed here."
+    usual, shortest = 2 * median(map(len, document.paragraphs)), rates.shortest_found(0.5)
+    length = min(rates.misses, key=lambda length: max(length / usual, usual / length))
+    reach = f"under about {shortest:,} characters" if shortest else "of any length"
+    return (
+        f" In trials on such text, a stranger's part {reach} was more often missed than found, and "
+        f"{percent(rates.misses[length])} of those of about {length:,} were missed."
+    )

@@ -20,8 +20,10 @@ class Summary:
     def of(cls, file: str, inspection: Inspection) -> "Summary":
         if inspection.cannot_tell:
             answer = "Cannot tell"
+        elif inspection.authors == 1:
+            answer = "One author" if inspection.would_show_a_second_author else "No change found"
         else:
-            answer = "One author" if inspection.authors == 1 else f"{inspection.authors} authors"
+            answer = f"{inspection.authors} authors"
         limits = [key for key in inspection.limits if key != "no_clearance"]  # said once, for all
         return cls(file, inspection.answer.suspicion, answer, inspection.unit, inspection.stretches, limits)
 

@@ -12,7 +12,8 @@ from pan_style.inspection.answer import Answer, Naming
 from pan_style.results import Analysis
 
 CLEAR_CHANGE = 0.75
-_COLOURS = 8
+COLOURS = 8
+_SELDOM_MISSED = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,7 @@ class Stretch:
 
     @property
     def colour(self) -> int:
-        return (self.author - 1) % _COLOURS + 1
+        return (self.author - 1) % COLOURS + 1
 
     @property
     def place(self) -> str:
@@ -97,6 +98,13 @@ class Inspection:
         return self.answer.similarity is None
 
     @property
+    def would_show_a_second_author(self) -> bool:
+        """One who wrote a third of it, by the trials."""
+        shortest = self.answer.error_rates and self.answer.error_rates.shortest_found(_SELDOM_MISSED)
+        judged = sum(len(text) for text, aside in zip(self.units, self.asides, strict=True) if not aside)
+        return bool(shortest and judged >= 3 * shortest)
+
+    @property
     def account_of_asides(self) -> str:
         """Empty if there are none."""
         spans: dict[Aside, list[str]] = {}
@@ -115,6 +123,8 @@ class Inspection:
         changes = counted(len(self.stretches) - 1, "change")
         if "authors_given" in self.limits:
             return f"{counted(self.authors, 'author')}, as given: {changes} in {size}"
-        if self.authors == 1:
+        if self.authors == 1 and self.would_show_a_second_author:
             return f"One author: no change of style found in {size}"
+        if self.authors == 1:
+            return f"No change found in {size}"
         return f"{self.authors} authors suggested: {changes} of style in {size}"

@@ -8,6 +8,7 @@ import numpy as np
 from pan_common.networks import Registry
 from pan_style.data.training_corpus import Corpus
 from pan_style.networks import bbcg, document, inspector
+from pan_style.networks.inspector.migration import migrated_recipe
 from pan_style.results import Analysis
 
 
@@ -22,4 +23,6 @@ class Model(Protocol):
         """For each two units, the probability of one author."""
 
 
-NETWORKS = Registry[Corpus, Model]("pan_style", {"bbcg": bbcg, "document": document, "inspector": inspector})
+NETWORKS = Registry[Corpus, Model](
+    "pan_style", {"bbcg": bbcg, "document": document, "inspector": inspector}, migrate=migrated_recipe
+)

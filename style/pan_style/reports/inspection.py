@@ -1,21 +1,21 @@
 """The pages that inspect writes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import cycle, groupby
 from pathlib import Path
 
 import numpy as np
 
 from pan_common.documents.document import Aside
-from pan_common.io.display import counted, percent
+from pan_common.io.display import counted
 from pan_common.reports.page import write_page
 from pan_common.reports.plots import Axis, Plot, shade_paths
 from pan_style.inspection.inspecting import NO_CLEARANCE
 from pan_style.inspection.overview import Summary
-from pan_style.inspection.stretches import Inspection, Stretch
+from pan_style.inspection.stretches import COLOURS, Inspection, Stretch
 
-_MOST_SHARE_PLOTS = 12
+_MOST_LINES, _MOST_POINTS, _FURTHEST = 6, 120, 2  # of the rolling plot; the last in powers of ten
 CAUTION = (
     "A quotation, a new topic or another kind of section can look like a new author, and authors who "
     "write alike or edit each other can look like one."
@@ -31,7 +31,7 @@ def write_report(path: Path, inspection: Inspection, model: str) -> None:
         "inspect.html",
         inspection=inspection,
         model=model,
-        shares=_share_plots(inspection, answer.shares()) if answer.shares else [],
+        rolling=_rolling_plot(inspection) if answer.rolling else None,
         caution=CAUTION,
         changes=_change_plot(inspection),
         similarity=_similarity_frame(inspection),
@@ -73,18 +73,27 @@ def _change_plot(inspection: Inspection) -> Plot:
     return plot
 
 
-def _share_plots(inspection: Inspection, shares: Mapping[str | None, np.ndarray]) -> list[Plot]:
-    """For the writers who have most of the text, and last for none of them."""
-    writers = sorted(filter(None, shares), key=lambda name: -shares[name].mean())[:_MOST_SHARE_PLOTS]
-    plots = []
-    for name in (*writers, None):
-        title, points, start = name or "None of them", [(0.5, 0.0)], 0.5
-        for share, run in groupby(shares[name].tolist()):
-            points += [(start, share), (start := start + len(list(run)), share)]
-        axis = Axis(f"{title}: {percent(shares[name].mean())}", ticks=((0, "0"), (1, "1")))
-        plots.append(Plot(f"The share of {title}", replace(_unit_axis(inspection), label=""), axis))
-        plots[-1].line([*points, (start, 0)], "filled first" if name else "filled second")
-    return plots
+def _rolling_plot(inspection: Inspection) -> Plot:
+    """A line for each of the writers who are named, or who lead along most of the text."""
+    ratios, title = inspection.answer.rolling, "Support for each known writer"
+    leads = np.bincount(np.argmax(list(ratios.values()), 0), minlength=len(ratios))
+    named = {
+        own.naming.name: own.colour for own in inspection.stretches[::-1] if own.naming and own.naming.name
+    }
+    order = sorted(zip(ratios, leads, strict=True), key=lambda item: (item[0] not in named, -item[1]))
+    ticks = (-2, "1:100"), (-1, "1:10"), (0, "1:1"), (1, "10:1"), (2, "100:1")
+    plot, count = (
+        Plot(title, _unit_axis(inspection), Axis(title, -_FURTHEST, _FURTHEST, ticks)),
+        len(inspection.units),
+    )
+    plot.line([(0.5, 0), (count + 0.5, 0)], "guide", "someone else")
+    runs = np.array_split(np.arange(count), min(count, _MOST_POINTS))
+    spare = cycle([colour for colour in range(COLOURS, 0, -1) if colour not in named.values()] or [COLOURS])
+    for number, (name, _) in enumerate(order[:_MOST_LINES]):
+        heights = np.clip([ratios[name][run].mean() / np.log(10) for run in runs], -_FURTHEST, _FURTHEST)
+        points = zip((run.mean() + 1 for run in runs), heights.tolist(), strict=True)
+        plot.line(points, f"writer-{number + 1} author-{named.get(name) or next(spare)}", name)
+    return plot
 
 
 def _similarity_frame(inspection: Inspection) -> Plot:

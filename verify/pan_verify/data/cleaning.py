@@ -1,12 +1,8 @@
 """Texts as every verification network reads them."""
 
-import re
 from collections.abc import Sequence
 
-from pan_common.text.typography import uniform_lines
-
-_LINE_TAG = re.compile(r"<(?:nl|new)>")
-_OTHER_TAG = re.compile(r"</?[A-Za-z][\w-]{0,40}>")
+from pan_common.text.typography import uniform_lines, without_tags
 
 
 def clean(side: str | Sequence[str]) -> str:
@@ -16,4 +12,4 @@ def clean(side: str | Sequence[str]) -> str:
 
 def clean_lines(text: str) -> str:
     """The same with its line ends, by which shared lines are found."""
-    return uniform_lines(_OTHER_TAG.sub(" ", _LINE_TAG.sub("\n", text)))
+    return uniform_lines(without_tags(text))

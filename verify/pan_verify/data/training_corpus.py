@@ -1,15 +1,15 @@
 """Labelled pairs and author-labelled texts as one pool of texts, read from disk when asked for."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from pan_common.documents.corpora.options import DEFAULT_OPTIONS, ReadingOptions
-from pan_common.io.author_texts import AuthorText
+from pan_common.io.author_texts import AuthorText, Text
 from pan_common.io.progress import progress
 from pan_common.text.language import language_of
 from pan_verify.data.cleaning import clean
@@ -17,17 +17,6 @@ from pan_verify.data.corpora import LabelledPair
 from pan_verify.data.discovery import pairs_or_texts
 
 _LANGUAGE_SAMPLE = 200
-
-
-@dataclass(frozen=True, slots=True)
-class Text:
-    corpus: int
-    author: str
-    work: str
-    read: Callable[[], str]
-    """Gives it clean."""
-
-    venue: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,13 +66,6 @@ def read_corpus(paths: Sequence[Path], reading: ReadingOptions = DEFAULT_OPTIONS
             )
             pairs.append(Pair(*sides))
     return Corpus(pairs, texts, [_name(path) for path in paths])
-
-
-def by_author(texts: Sequence[Text]) -> dict[str, list[int]]:
-    groups = defaultdict(list)
-    for index, text in enumerate(texts):
-        groups[text.author].append(index)
-    return groups
 
 
 def _name(path: Path) -> str:

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Mapping
 from typing import Any
 
-from pan_common.training.recipes import read_recipe_file
+from pan_common.training.recipes import read_recipe_file, table_of, without_keys
 
 log = logging.getLogger(__name__)
 
@@ -15,38 +15,29 @@ def migrated(tables: Tables, already_trained: bool) -> Tables:
     if tables.get("network") == "profile":
         return _to_answer(tables) if already_trained else _as_contrastive(tables)
     if tables.get("network") == "contrastive" and "head" in tables:  # release 0.2's, with learnt heads
-        trials = _without(_table(tables, "trials"), "pools")
-        embedding = _without(_table(tables, "embedding"), "author_axes")
-        return _without(tables, "head") | {"trials": trials, "embedding": embedding}
+        trials = without_keys(table_of(tables, "trials"), "pools")
+        embedding = without_keys(table_of(tables, "embedding"), "author_axes")
+        return without_keys(tables, "head") | {"trials": trials, "embedding": embedding}
     return tables
 
 
 def _to_answer(profile: Tables) -> Tables:
     return {key: profile[key] for key in ("network", "seed", "encoder") if key in profile} | {
-        "fragments": _table(profile, "bert").get("fragments", 1),
-        "head_width": _table(profile, "head").get("width"),
+        "fragments": table_of(profile, "bert").get("fragments", 1),
+        "head_width": table_of(profile, "head").get("width"),
     }
 
 
 def _as_contrastive(profile: Tables) -> Tables:
     """`fast`, with the settings that mean the same in both networks."""
     log.warning("the recipe is for release 0.1's network, profile; training contrastive in its place")
-    fast, stylometry = read_recipe_file("pan_verify", "fast")[1], _table(profile, "stylometry")
+    fast, stylometry = read_recipe_file("pan_verify", "fast")[1], table_of(profile, "stylometry")
     habits = stylometry.get("habits")
     embedding = {
         "habits": min(max(habits, 100), 40_000) if type(habits) is int else habits,
         "whitened_rank": stylometry.get("wccn_rank", stylometry.get("topic_axes")),
     }
-    return _without(fast, "kinds", "languages") | {
+    return without_keys(fast, "kinds", "languages") | {
         "seed": profile.get("seed"),
-        "embedding": _without(fast["embedding"], "other_habits") | embedding,
+        "embedding": without_keys(fast["embedding"], "other_habits") | embedding,
     }
-
-
-def _table(tables: Tables, name: str) -> Tables:
-    """What is no table lacks every setting, and is refused for that."""
-    return tables[name] if isinstance(tables.get(name), Mapping) else {}
-
-
-def _without(table: Tables, *keys: str) -> dict[str, Any]:
-    return {name: value for name, value in table.items() if name not in keys}

@@ -1,5 +1,4 @@
-"""The network behind `inspect`: a scanner proposes changes and inserted passages, and a judge weighs them
-with the style embedding."""
+"""The model behind `inspect`: the style embedding and its scoring, on the parts of one document."""
 
 from pan_common.training.run import Trained, TrainingRun
 from pan_style.networks.inspector.config import InspectorRecipe as Recipe

@@ -8,11 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from pan_common.embedding.rates import SHORTEST_PASSAGE
+from pan_common.embedding.space import PARTS, Space
 from pan_common.embedding.tally import Tally
-from pan_style.networks.inspector.context import whole_and_halves
-from pan_style.networks.inspector.lens import Lens
+from pan_common.embedding.vectors import directions
 
-_MOST_BLOCKS = 1200
+_MOST_BLOCKS, _AT_ONCE = 1500, 32
 _USUAL_LENGTH, _FULL_LENGTH = 500, 2000  # characters; a longer block weighs no more
 
 
@@ -22,7 +22,8 @@ def block_starts(units: Sequence[str]) -> list[int]:
     shortest, starts, length = max(SHORTEST_PASSAGE, total / _MOST_BLOCKS), [0], 0
     for number, unit in enumerate(units):
         if length >= shortest and total >= 0.75 * shortest:
-            starts, length = [*starts, number], 0
+            starts.append(number)
+            length = 0
         length, total = length + len(unit), total - len(unit)
     return starts
 
@@ -30,44 +31,52 @@ def block_starts(units: Sequence[str]) -> list[int]:
 @dataclass(frozen=True)
 class Blocks:
     tallies: list[Tally]
-    vectors: np.ndarray
     lengths: np.ndarray
     weights: np.ndarray
-    """A vector has length 1, and the author's part in it grows with its block's weight."""
+    """A block's vector has length 1, and what lasts beyond the block grows with its weight."""
 
-    level: np.ndarray
-    """For each kernel, and last for rare words, the mean product of two blocks of weight 1."""
-
-    residuals: np.ndarray
-    """Each two blocks' product less its expected value, times their weights: shape (blocks, blocks,
-    kernels + 1). The diagonal is 0."""
+    cosines: np.ndarray
+    """Of their styles and of their rare words, with 0 on the diagonal: shape (2, blocks, blocks)."""
 
     probed: np.ndarray
-    """Less the document's median: to be plain or formal throughout is no change."""
-
-    novelty: np.ndarray
+    """How like a language model's text each is, or zeros."""
 
     def __len__(self) -> int:
         return len(self.lengths)
 
     @classmethod
-    def of(cls, units: Sequence[str], starts: Sequence[int], lens: Lens) -> "Blocks":
+    def of(
+        cls, units: Sequence[str], starts: Sequence[int], space: Space, probe: np.ndarray | None
+    ) -> "Blocks":
         """The units are clean."""
-        texts = [" ".join(units[start:end]) for start, end in pairwise([*starts, len(units)])]
-        tallies, lengths = list(map(lens.space.vocabulary.tally, texts)), np.array(list(map(len, texts)))
-        vectors = lens.embed(tallies)
+        texts = (" ".join(units[start:end]) for start, end in pairwise([*starts, len(units)]))
+        tallies = list(map(space.vocabulary.tally, texts))
+        lengths, vectors = np.array([tally.length for tally in tallies]), vectors_of(tallies, space)
+        cosines = np.stack([vectors @ vectors.T, _rare_words(tallies)]) * ~np.eye(len(tallies), dtype=bool)
         weights = np.sqrt(lengths.clip(max=_FULL_LENGTH) / _USUAL_LENGTH, dtype=np.float32)
-        products = np.dstack([lens.kernels(vectors, vectors), _rare_words(tallies)])
-        pairs = (np.outer(weights, weights) * (1 - np.eye(len(texts), dtype=np.float32)))[..., None]
-        level = np.tensordot(pairs[..., 0], products) / (np.sum(pairs**2) + 1e-6)
-        residuals = (products - level * pairs) * pairs
-        novelty = lens.novelty(whole_and_halves(tallies)[0])
-        probed = lens.probed(vectors)
-        return cls(tallies, vectors, lengths, weights, level, residuals, probed - np.median(probed), novelty)
+        probed = np.zeros(len(lengths)) if probe is None else vectors[:, -len(probe) :] @ probe
+        return cls(tallies, lengths, weights, cosines, probed)
 
-    @property
-    def probed_spread(self) -> float:
-        return float(np.median(np.abs(self.probed))) + 0.3
+    def cohesion(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Both mean cosines between two sets of blocks, as if all were of the usual length."""
+        ours, theirs = self.weights[first], self.weights[second]
+        pairs = np.sum(ours**2) * np.sum(theirs**2) - np.sum(self.weights[np.intersect1d(first, second)] ** 4)
+        return self.cosines[:, first[:, None], second] @ theirs @ ours / max(pairs, 1e-3)
+
+    def excess(self) -> np.ndarray:
+        """How much more alike each two are than is usual here, in standard deviations."""
+        everyone = np.arange(len(self))
+        pairs = np.outer(self.weights, self.weights) * ~np.eye(len(self), dtype=bool)
+        both = self.cosines - self.cohesion(everyone, everyone)[:, None, None] * pairs
+        both /= both.std((1, 2), keepdims=True) + 1e-6
+        return both.sum(0) / 2**0.5
+
+
+def vectors_of(passages: Sequence[Tally], space: Space) -> np.ndarray:
+    vectors = np.empty((len(passages), len(PARTS), len(space.vocabulary)), np.float32)
+    for start in range(0, len(passages), _AT_ONCE):
+        vectors[start : start + _AT_ONCE] = directions(passages[start : start + _AT_ONCE], space)
+    return vectors.reshape(len(passages), -1)
 
 
 def _rare_words(tallies: Sequence[Tally]) -> np.ndarray:

@@ -5,25 +5,21 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from pan_common.embedding.config import EmbeddingSettings
-from pan_common.io.settings import Size
+from pan_common.embedding.config import EmbeddingRecipe
 from pan_common.training.cost import Cost
-from pan_common.training.heads import Head
-from pan_common.training.recipes import Recipe
 
-_SECONDS_PER_STEP, _SECONDS_PER_DOCUMENT = 0.2, 0.06
+_SECONDS_PER_DOCUMENT = 0.15
 
 
 @dataclass(frozen=True)
-class Data:
-    most_authors: Size
-    """Of each kind."""
+class Documents:
+    """Those that are assembled, to fit the weighing of a change and its thresholds."""
 
-    most_characters: Size
-    """Of each author, for the embedding. Documents are assembled from all of their text."""
-
+    count: Annotated[int, Meta(ge=20)]
+    false_alarms: Annotated[float, Meta(gt=0, lt=1)]
+    false_alarms_in_one_work: Annotated[float, Meta(gt=0, lt=1)]
     same_kind: dict[str, str]
-    """Files that join another one, since they share authors with it."""
+    """Files that only add works to another one's authors. The embedding does not learn from them."""
 
 
 @dataclass(frozen=True)
@@ -37,33 +33,12 @@ class Generated:
     left_out: list[str]
 
 
-@dataclass(frozen=True)
-class Trials:
-    folds: Annotated[int, Meta(ge=2)]
-    """Each is an embedding that lacks its share of the kinds, and of the other kinds' authors."""
-
-    scanner_documents: Annotated[int, Meta(ge=20)]
-    judge_documents: Annotated[int, Meta(ge=20)]
-    chapter_pairs: Annotated[int, Meta(ge=20)]
-    calibration_documents: Annotated[int, Meta(ge=20)]
-    false_alarms: Annotated[float, Meta(gt=0, lt=1)]
-
-
 @dataclass(frozen=True, kw_only=True)
-class InspectorRecipe(Recipe):
-    SHAPE = ()
-
-    encoder: None = None
-    data: Data
+class InspectorRecipe(EmbeddingRecipe):
+    documents: Documents
     generated: Generated | None = None
-    embedding: EmbeddingSettings
-    trials: Trials
-    scanner: Head
-    judge: Head
 
 
 def estimate_cost(recipe: InspectorRecipe, training_problems: int, answered_problems: int) -> Cost:
-    trials = recipe.trials
-    documents = trials.scanner_documents + trials.judge_documents + trials.calibration_documents
-    embeddings = (trials.folds + 1) * (40 + _SECONDS_PER_STEP * recipe.embedding.steps)
-    return Cost(embeddings + _SECONDS_PER_DOCUMENT * documents, _SECONDS_PER_DOCUMENT * answered_problems)
+    seconds = recipe.training_seconds(training_problems) + _SECONDS_PER_DOCUMENT * recipe.documents.count
+    return Cost(seconds, _SECONDS_PER_DOCUMENT * answered_problems)

@@ -1,69 +1,111 @@
-"""What the user knows besides the document: writers' other texts, and strangers' texts of its kind."""
+"""Asks the scoring about parts of a document, with what the user knows besides it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median_low
 
 import numpy as np
 
+from pan_common.embedding.embedding import LanguageEmbedding, kinds_in
 from pan_common.embedding.rates import LONGEST_PASSAGE
+from pan_common.embedding.space_fitting import space_of_collection
 from pan_common.embedding.tally import Tally
-from pan_style.networks.inspector.lens import KERNELS, Lens
+from pan_common.embedding.vectors import Embedded
+from pan_common.scoring import statistics
+from pan_common.scoring.cohorts import Cohort
+from pan_common.scoring.scorer import Basis, Scorer, Tests
 
-_PIECE, _MOST_STRANGERS = 2000, 50
+PROBE = "probe/{}"
+"""In the weights, with a language."""
 
-
-def whole_and_halves(parts: Sequence[Tally]) -> list[Tally]:
-    """A longer text than the space knows gives parts from all along it."""
-    count = max(round(len(parts) * LONGEST_PASSAGE / sum(part.length for part in parts)), 1)
-    chosen = np.linspace(0, len(parts) - 1, min(count, len(parts))).astype(int)
-    whole = Tally.joined([parts[number] for number in chosen])
-    return [whole, *whole.split(2)]
+_MOST_STRANGERS = 50
+_ENOUGH, _ENOUGH_KNOWN = 3 * LONGEST_PASSAGE, 10 * LONGEST_PASSAGE  # characters
 
 
 @dataclass(frozen=True)
+class Sides:
+    """Texts as the scoring takes them."""
+
+    embedded: Embedded
+    placing: np.ndarray
+    """Their cosines with the reference or, if there is none, their likeness to the kinds of text."""
+
+    def __getitem__(self, texts: np.ndarray | slice) -> "Sides":
+        return Sides(self.embedded[texts], self.placing[texts])
+
+    def put(self, row: int, one: "Sides") -> None:
+        self.embedded.vectors[row], self.embedded.measures[row] = one.embedded.vectors, one.embedded.measures
+        self.placing[row] = one.placing[0]
+
+
 class Context:
-    lens: Lens
-    known: np.ndarray
-    """The vectors of each writer's text and of its halves: shape (writers, 3, columns)."""
+    """The texts are clean. With no embedding there must be a reference, whose own n-grams then serve."""
 
-    known_lengths: np.ndarray
-    reference: np.ndarray
-    """The strangers' mean vector, or zeros: shape (1, columns)."""
+    def __init__(
+        self,
+        embedding: LanguageEmbedding | None,
+        scorer: Scorer,
+        probe: np.ndarray | None = None,
+        known: Sequence[str] = (),
+        reference: Sequence[str] = (),
+    ) -> None:
+        self._embedding, self._scorer, self.probe, self.writers = embedding, scorer, probe, len(known)
+        reference = [text[:LONGEST_PASSAGE] for text in reference[:_MOST_STRANGERS]]
+        self.space = embedding.space if embedding else space_of_collection([*known, *reference])
+        self.kinds, tally = kinds_in(embedding), self.space.vocabulary.tally
+        self._strangers = Embedded.of(list(map(tally, reference)), self.space)
+        self._reference = Cohort.of(self._strangers, scorer, self.kinds) if reference else None
+        if known:
+            texts = [_sample(tally(text).passages(), _ENOUGH_KNOWN) for text in known]
+            # A few cannot show how much nearer to everything a longer passage is, so theirs are made even.
+            about = median_low(text.length for text in texts) if len(known) <= 3 else math.inf
+            self._known = self._placed(texts, Embedded.of(texts, self.space, about))
+            self._members = Embedded.joined([self._known.embedded, self._strangers])
+            self._lineup = Cohort.of(self._members, scorer, self.kinds)
 
-    among_strangers: np.ndarray
-    """For each kernel, the mean product of two of them; and their mean log length."""
+    def is_familiar(self, text: Sides) -> bool:
+        """Whether it is of a kind that the embedding learnt, or has a reference."""
+        return bool(self.tests(text, text).basis[0] in (Basis.FAMILIAR_KIND, Basis.COHORT))
 
-    @classmethod
-    def of(cls, lens: Lens, known: Sequence[str], reference: Sequence[str]) -> "Context":
-        """The texts are clean."""
-        tally = lens.space.vocabulary.tally
-        thirds = [part for text in known for part in whole_and_halves(list(map(tally, _pieces(text))))]
-        strangers = [tally(text[:LONGEST_PASSAGE]) for text in reference[:_MOST_STRANGERS]]
-        writers, vectors, count = lens.embed(thirds), lens.embed(strangers), len(strangers)
-        among = np.zeros(KERNELS + 1)
-        if count > 1:
-            level = lens.kernels(vectors, vectors)[np.triu_indices(count, 1)].mean(0)
-            among = np.append(level, np.mean([np.log(text.length) for text in strangers]))
-        return cls(
-            lens,
-            writers.reshape(len(known), 3, writers.shape[1]),
-            np.array([part.length for part in thirds[::3]]),
-            vectors.sum(0, keepdims=True) / max(count, 1),
-            among,
+    def sides(self, tallies: Sequence[Tally], parts: Sequence[np.ndarray]) -> Sides:
+        """Each part is the numbers of some of the tallies."""
+        samples = [_sample([tallies[number] for number in part], _ENOUGH) for part in parts]
+        return self._placed(samples, Embedded.of(samples, self.space))
+
+    def tests(self, first: Sides, second: Sides) -> Tests:
+        """Of each with its partner, or of one with many."""
+        cosines = np.vecdot(first.embedded.vectors, second.embedded.vectors)
+        measures = np.array(np.broadcast_arrays(first.embedded.measures, second.embedded.measures))
+        placing = np.array(np.broadcast_arrays(first.placing, second.placing))
+        if self._reference:
+            return self._reference.as_reference(cosines, measures, placing)
+        assert self._embedding
+        kinds = statistics.among_kinds(placing[0], placing[1], self._embedding.kinds.corpora)
+        return self._scorer.alone(statistics.of_pairs(cosines, *measures) | kinds)
+
+    def known_log_ratios(self, texts: Sides) -> np.ndarray:
+        """Of each known writer against someone else: shape (texts, writers)."""
+        if not self.writers:
+            return np.zeros((len(texts.embedded), 0))
+        if len(self._members) == 1:
+            return self._scorer.log_ratios(self.tests(self._known, texts))[:, None]
+        cosines = texts.embedded.cosines(self._members)
+        ratios = self._lineup.as_lineup(cosines, texts.embedded.measures, self.writers)[0]
+        # So small a cohort holds its likeliest back further than a pair of a familiar kind is held alone.
+        highest, alone = (
+            ratios.max(1),
+            self._scorer.log_ratios(self.tests(self._known[ratios.argmax(1)], texts)),
         )
+        return ratios + np.where(highest >= 0, (alone - highest).clip(0), 0)[:, None]
 
-    @property
-    def has_reference(self) -> bool:
-        return bool(self.among_strangers[-1])
-
-    @property
-    def conditions(self) -> np.ndarray:
-        count = len(self.known)
-        return np.array(
-            [*self.lens.conditions, count > 0, count > 1, self.has_reference, *self.among_strangers]
-        )
+    def _placed(self, texts: Sequence[Tally], embedded: Embedded) -> Sides:
+        if self._reference or not self._embedding:
+            return Sides(embedded, embedded.cosines(self._strangers))
+        return Sides(embedded, self._embedding.likeness(texts))
 
 
-def _pieces(text: str) -> list[str]:
-    step = max(len(text) * _PIECE // LONGEST_PASSAGE, _PIECE)
-    return [text[start : start + _PIECE] for start in range(0, max(len(text) - _PIECE // 10, 1), step)]
+def _sample(pieces: Sequence[Tally], most: int) -> Tally:
+    """From all along them, so that a longer text takes no longer."""
+    count = math.ceil(len(pieces) * min(most / sum(piece.length for piece in pieces), 1))
+    return Tally.joined([pieces[number] for number in np.linspace(0, len(pieces) - 1, count).astype(int)])

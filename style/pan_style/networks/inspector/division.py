@@ -1,21 +1,27 @@
-"""From findings to writers: which of them are believed, and which parts share a writer."""
+"""From a document's blocks to its authors."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.cluster.hierarchy import cut_tree, linkage
 from scipy.special import expit
 
-from pan_style.networks.inspector.findings import Finding
-from pan_style.networks.inspector.judging import Case, Question
+from pan_style.networks.inspector.blocks import Blocks
+from pan_style.networks.inspector.context import Context
+from pan_style.networks.inspector.naming import NAMED_FROM, chances
+from pan_style.networks.inspector.rolling import Rolling
+from pan_style.networks.inspector.segments import in_order, parts_of, segments_of
+from pan_style.networks.inspector.tree import Join, joins_of
+from pan_style.networks.inspector.weighing import (
+    REGRESSION,
+    THRESHOLD,
+    is_one_work,
+    terms_of,
+    threshold_terms,
+)
 
-_FURTHEST = 30  # log odds; linkage wants distances from 0
-_FURTHER_FINDINGS = 0.8  # log odds, at which 85% of held-out training writers' reported changes are right
-_NEARLY_ALL = 0.7
-_NEVER = 1e7
-_PRIOR_OF_NONE = 1 / 3  # as in attribution
-NAMED_FROM, _JOINED_FROM = 0.75, 0.9
+_ONCE_SPLIT, _STRETCH = 0.7, 5000  # a third author of so many characters is twice as likely as a second was
+_STRAY, _STRAY_SHARE = 2000, 0.1  # characters; of its author's longest stretch
 
 
 @dataclass(frozen=True)
@@ -26,107 +32,84 @@ class Division:
     probabilities: np.ndarray
     """Of a change before each block."""
 
-    several: float
-    """The probability of several writers. It is 0.5 where the document is just split."""
+    rolling: Rolling | None
 
 
 def divide(
-    case: Case, findings: Sequence[Finding], gate: float, told: int | None = None, most: int | None = None
+    blocks: Blocks,
+    context: Context,
+    weights: Mapping[str, np.ndarray],
+    told: int | None = None,
+    most: int | None = None,
 ) -> Division:
-    """The strongest finding must pass the gate; then each counts that is fairly likely. `told` is the number
-    of writers, if the user knows it."""
-    count, several = len(case.blocks), float(expit(findings[0].log_odds - gate)) if findings else 0.0
-    least = min(_FURTHER_FINDINGS, findings[0].log_odds) if several > 0.5 else np.inf
-    believed = [finding for finding in findings if finding.log_odds >= (0 if told else least)]
-    spare = iter([*findings[len(believed) :], *_every_cut(case)] if told else ())
-    while told and _segments(believed, count).max() + 1 < told:
-        further = next(spare, None)  # with every cut made, only passages still hold blocks together
-        believed = [*believed, further] if further else [own for own in believed if own.start == own.end]
+    """`told` is the number of writers, if the user knows it."""
+    segments = segments_of(blocks)
+    if segments.max() + 1 < (told or 0):
+        segments = np.arange(len(blocks))
+    joins = list(joins_of(blocks, segments, context))
+    row = int(is_one_work(blocks, context))
+    log_odds = terms_of(joins, blocks, context) @ weights[REGRESSION][row]
+    threshold = threshold_terms(blocks, context) @ weights[THRESHOLD][row]
+    is_split = log_odds.max(initial=-np.inf) > threshold
+    sizes = np.array([blocks.lengths[join.smaller].sum() for join in joins])
+    apart = expit(log_odds - threshold + is_split * _ONCE_SPLIT * np.minimum(sizes / _STRETCH, 1))
+    count = told - 1 if told else min(np.sum(apart > 0.5), (most or len(blocks)) - 1)
+    authors, sureness = _cut(joins, apart, np.argsort(-apart, kind="stable")[:count], segments)
+    sources = _without_strays(authors, blocks.lengths)
+    authors, sureness = in_order(authors[sources]), sureness[sources]
+    rolling = Rolling.of(blocks, segments, context) if context.writers else None
+    if rolling and not told:
+        authors, sureness = _by_known_writers(authors, sureness, rolling)
 
-    log_odds = np.full(count, -np.inf)
-    for finding in (*findings, *believed):
-        np.maximum.at(log_odds, [finding.start, finding.end], finding.log_odds)
-    authors = _numbered(case, _segments(believed, count), log_odds, told, most)
-    if not told:
-        authors = _joined_by_name(case, authors)
-    scanned = case.scan.changes + np.abs(np.diff(case.scan.inserted, prepend=0))
-    probabilities = np.minimum(
-        np.where(np.isfinite(log_odds), expit(log_odds), scanned), 1 if told else several
-    )
     is_change = np.diff(authors, prepend=0) != 0
-    return Division(authors, np.where(is_change, probabilities, probabilities.clip(max=0.49)), several)
+    changes = np.minimum(sureness, np.roll(sureness, 1))
+    probabilities = np.where(is_change, changes, _at_edges(joins, apart, len(blocks)).clip(max=0.49))
+    return Division(authors, probabilities, rolling)
 
 
-def chances_of_known(case: Case, parts: Sequence[np.ndarray], differ: bool = False) -> np.ndarray:
-    """For each part, the probability of each known writer, and last of none of them. If the parts' authors
-    `differ`, a writer who fits one well is the less likely for the others."""
-    known = case.known_sides()
-    pairs = np.stack(np.meshgrid(range(len(parts)), len(parts) + np.arange(len(known)), indexing="ij"), -1)
-    against = case.ask(Question.KNOWN, [*map(case.side, parts), *known], pairs.reshape(-1, 2))
-    prior = np.log((1 - _PRIOR_OF_NONE) / _PRIOR_OF_NONE / len(known))
-    odds = np.exp((prior - against.reshape(len(parts), -1).astype(np.float64)).clip(-_FURTHEST, _FURTHEST))
-    if differ:
-        claims = odds / (1 + odds.sum(1, keepdims=True) - odds)
-        odds /= 1 + (claims.sum(0) - claims).clip(0)
-    return np.column_stack([odds, np.ones(len(parts))]) / (1 + odds.sum(1, keepdims=True))
+def _cut(
+    joins: Sequence[Join], apart: np.ndarray, undone: np.ndarray, segments: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each block's author, and the probability of the cut that made them one. A join is between the main
+    authors of its sides, so each that is undone adds one author."""
+    authors, main, sureness = segments.copy(), segments.copy(), np.ones(len(segments))
+    for number, join in enumerate(joins):
+        theirs = authors == main[join.smaller[0]]
+        if number in undone:
+            sureness[theirs] = apart[number]
+        else:
+            authors[theirs] = main[join.larger[0]]
+        main[join.smaller] = main[join.larger[0]]
+    return in_order(authors), sureness
 
 
-def log_odds_apart(case: Case, parts: Sequence[np.ndarray]) -> np.ndarray:
-    """For each two parts, of two writers."""
-    pairs, table = np.triu_indices(len(parts), 1), np.zeros((len(parts), len(parts)))
-    table[pairs] = case.ask(Question.PAIR, list(map(case.side, parts)), np.transpose(pairs))
-    return table + table.T
+def _without_strays(authors: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """For each block, the one whose author it takes. A scrap far from its author's stretches was never
+    weighed alone, so it goes with the text before it."""
+    run = np.cumsum(np.diff(authors, prepend=authors[0]) != 0)
+    size, longest = np.bincount(run, lengths)[run], np.zeros(authors.max() + 1)
+    np.maximum.at(longest, authors, size)
+    kept = np.flatnonzero(size >= np.minimum(_STRAY_SHARE * longest[authors], _STRAY))
+    return kept[(np.searchsorted(kept, np.arange(len(authors)), "right") - 1).clip(0)]
 
 
-def parts_of(labels: np.ndarray) -> list[np.ndarray]:
-    return [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
+def _by_known_writers(
+    authors: np.ndarray, sureness: np.ndarray, rolling: Rolling
+) -> tuple[np.ndarray, np.ndarray]:
+    """Authors are split where the known writers take turns, and those who get one name become one."""
+    hands = [hand for part in parts_of(authors) for hand in rolling.hands_in(part)]
+    named = chances(rolling.pooled([part for part, _ in hands]))[:, :-1]
+    authors, sureness = authors.copy(), sureness.copy()
+    for number, ((part, sure), own) in enumerate(zip(hands, named, strict=True)):
+        authors[part] = own.argmax() if own.max() >= NAMED_FROM else len(own) + number
+        sureness[part] = sureness[part].clip(max=sure)
+    return in_order(authors), sureness
 
 
-def _every_cut(case: Case) -> list[Finding]:
-    places = (1 + np.argsort(-case.scan.changes[1:], kind="stable")).tolist()
-    return [Finding(place, place, float(np.log(case.scan.changes[place] + 1e-9))) for place in places]
-
-
-def _segments(findings: Sequence[Finding], blocks: int) -> np.ndarray:
-    """A stretch goes on after a passage within it. A passage that nearly fills a stretch is that stretch."""
-    cuts = sorted({finding.start for finding in findings if finding.start == finding.end})
-    stretches = np.searchsorted(cuts, np.arange(blocks), "right")
-    labels = stretches.copy()
-    for start, end, _ in findings:
-        inside, whole = stretches[start:end], np.sum(stretches == stretches[start])
-        if not (cuts and (inside == stretches[start]).all() and len(inside) >= _NEARLY_ALL * whole):
-            labels[start:end] = blocks + start
-    return _in_order(labels)
-
-
-def _numbered(
-    case: Case, segments: np.ndarray, at_edges: np.ndarray, told: int | None, most: int | None
-) -> np.ndarray:
-    """Average linkage. Neighbours were judged to differ, so only a given number can join them."""
-    if not segments.any():
-        return segments
-    apart = log_odds_apart(case, parts_of(segments)).clip(-_FURTHEST, _FURTHEST)
-    edges = np.flatnonzero(np.diff(segments)) + 1
-    neighbours = np.sort([segments[edges - 1], segments[edges]], 0)
-    np.maximum.at(apart, tuple(neighbours), at_edges[edges] if told else _NEVER)
-    tree = linkage(apart[np.triu_indices(len(apart), 1)] + _FURTHEST, "average")
-    found = 1 + int(np.sum(tree[:, 2] > _FURTHEST))
-    writers = told or min(found, most or found)
-    return _in_order(cut_tree(tree, writers)[:, 0][segments]) if writers < len(apart) else segments
-
-
-def _joined_by_name(case: Case, authors: np.ndarray) -> np.ndarray:
-    """Two authors who surely are one known writer become one, unless they were told apart as neighbours."""
-    if not len(case.context.known) or not authors.any():
-        return authors
-    chances = chances_of_known(case, parts_of(authors))[:, :-1]
-    for author in np.flatnonzero(chances.max(1) >= _JOINED_FROM).tolist():
-        joined = np.where(authors == author, -1 - chances[author].argmax(), authors)
-        if np.array_equal(np.diff(joined) != 0, np.diff(authors) != 0):
-            authors = joined
-    return _in_order(authors)
-
-
-def _in_order(labels: np.ndarray) -> np.ndarray:
-    _, firsts, places = np.unique(labels, return_index=True, return_inverse=True)
-    return firsts.argsort().argsort()[places]
+def _at_edges(joins: Sequence[Join], apart: np.ndarray, count: int) -> np.ndarray:
+    """For each block, that of the join which put it with the one before."""
+    found = np.zeros(count)
+    for join, probability in zip(joins, apart, strict=True):
+        for ours, theirs in ((join.larger, join.smaller), (join.smaller, join.larger)):
+            found[ours[np.isin(ours - 1, theirs)]] = probability
+    return found

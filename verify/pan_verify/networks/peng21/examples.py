@@ -8,11 +8,12 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from pan_common.io.author_texts import Text, by_author
 from pan_common.io.errors import UsageError
 from pan_common.io.lazy import LazySequence
 from pan_common.text.sentences import peng21_fragments
 from pan_common.training.splits import hash_fraction
-from pan_verify.data.training_corpus import Corpus, Pair, Text, by_author
+from pan_verify.data.training_corpus import Corpus, Pair
 from pan_verify.networks.peng21.config import Peng21Recipe
 
 T = TypeVar("T")
