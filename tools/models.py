@@ -26,6 +26,7 @@ from pan_common.artifacts.model_folder import (
     save_model,
 )
 from pan_common.artifacts.provenance import data_record
+from pan_common.artifacts.weights import prefixed, under
 from pan_common.io.errors import PanError, UsageError
 from pan_common.io.files import file_checksum
 from pan_common.io.inputs import some_of
@@ -147,9 +148,8 @@ def _with_embedding_of(twin: Path, package: str, trained: Path) -> Path:
     alike = all(ours.recipe.get(key) == theirs.recipe.get(key) for key in _EMBEDDING_SETTINGS)
     if not (alike and data and ours.provenance["data"][: len(data)] == data):
         return trained
-    weights = {
-        name: (theirs if name.startswith(f"{EMBEDDING}/") else ours).weights[name] for name in ours.weights
-    }
+    weights = {name: own for name, own in ours.weights.items() if not name.startswith(f"{EMBEDDING}/")}
+    weights |= prefixed(f"{EMBEDDING}/", under(f"{EMBEDDING}/", theirs.weights))
     texts = {name: (trained / name).read_text(encoding="utf-8") for name in (RECIPE, CARD)}
     shutil.rmtree(copy := trained.with_name("shared"), ignore_errors=True)
     save_model(copy, package, ours.recipe, weights, texts, [], ours.provenance)
