@@ -22,7 +22,7 @@ from pan_common.scoring.statistics import Statistics
 from pan_common.scoring.trials import trials
 from pan_common.scoring.words_only import WEIGHTS, WordsOnlyScorer
 from pan_common.text.language import language_of
-from pan_common.training.heads import concatenated
+from pan_common.training.features import concatenated
 from pan_verify.data.cleaning import clean
 
 _TRIALS = 12  # of each corpus

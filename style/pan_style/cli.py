@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from pan_common.cli.flags import (
+    add_figures_flag,
     add_json_flag,
     add_reading_flags,
     add_reference_flag,
@@ -39,7 +40,14 @@ def _train(arguments: Namespace) -> int:
 def _evaluate(arguments: Namespace) -> int:
     from pan_style.commands.evaluate import run
 
-    return run(arguments.truth, arguments.predictions, arguments.output, arguments.edition, arguments.report)
+    return run(
+        arguments.truth,
+        arguments.predictions,
+        arguments.output,
+        arguments.edition,
+        arguments.report,
+        arguments.figures,
+    )
 
 
 def _inspect(arguments: Namespace) -> int:
@@ -84,6 +92,7 @@ def build_parser() -> Parser:
     add("-o", "--output", type=path, metavar="DIR", help="also write the official evaluator's file here")
     _add_edition_flag(evaluate)
     add_report_flag(evaluate)
+    add_figures_flag(evaluate)
 
     inspect = parser.add_command("inspect", "find where the author changes in your own documents", _inspect)
     add = inspect.add_argument
@@ -112,6 +121,7 @@ def build_parser() -> Parser:
     add_show_text_flag(inspect)
     add_json_flag(inspect)
     add_report_flag(inspect)
+    add_figures_flag(inspect)
     parser.add_model_flags(inspect)
     return parser
 

@@ -1,5 +1,6 @@
 """inspect with --authors, --known and --reference, on long documents, and in other languages."""
 
+import csv
 import json
 import random
 import shutil
@@ -155,6 +156,28 @@ def test_the_report_draws_a_line_for_each_writer_and_says_what_is_missed(inspect
         assert drawn == {name, "formal", "technical", "someone else"}
         assert page.locator(".stretch h3").last.inner_text().startswith(f"Author 2: {name} (")
         assert "1,000" in page.inner_text(".misses") and "%" in page.inner_text(".misses")
+
+
+def test_the_figures_hold_the_rolling_plot_and_the_answer_names_every_input(inspect, known):
+    answer = inspect(MIXED, "--known", known, "--figures", "drawn")
+    assert {file.name for file in Path("drawn").iterdir()} == {
+        f"{name}.{kind}" for name in ("changes", "similarity", "rolling") for kind in ("svg", "csv")
+    }
+    _, *rows = csv.reader(Path("drawn/rolling.csv").read_text(encoding="utf-8-sig").splitlines())
+    ratios = {(name, float(unit)): float(ratio) for _, name, unit, ratio in rows}
+    assert ratios["formal", 2] > ratios["chatty", 2] and ratios["formal", 12] < ratios["chatty", 12]
+    inputs = {Path(source["file"]).name for source in answer["record"]["inputs"]}
+    assert inputs == {"a.txt", "letters.txt", "bicycle.txt", "pump.txt"}
+
+
+def test_several_files_get_one_figure_and_a_record_that_does_not_grow_with_their_square(tmp_path, capsys):
+    folder = write_folder(tmp_path / "class", ["\n\n".join(own) for own in (MIXED[:6], MIXED, MIXED[6:])])
+    assert main(["inspect", str(folder), "--json", "--figures", str(tmp_path / "drawn")]) == 0
+    lines = list(map(json.loads, capsys.readouterr().out.splitlines()))
+    inputs = [[source["file"] for source in line["record"]["inputs"]] for line in lines]
+    assert len(inputs[0]) == 3 and inputs[1:] == [[line["file"]] for line in lines[1:]]
+    _, *rows = csv.reader((tmp_path / "drawn/authors.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert [(float(row[2]), float(row[-1])) for row in rows] == [(1, 2), (1, 1), (1, 1)]
 
 
 def test_a_report_never_replaces_a_known_text(inspect, known):

@@ -10,7 +10,7 @@ from pan_common.io import limits
 from pan_common.io.errors import UsageError
 from pan_common.io.inputs import some_of
 from pan_common.text.language import language_of
-from pan_common.text.overlap import each_once
+from pan_common.text.overlap import apart, each_once
 from pan_common.text.passages import PassageIndex, characters_by_source
 
 FEWEST_TEXTS, MOST_TEXTS = 10, 1000
@@ -41,7 +41,13 @@ class Reference:
                 distinct.setdefault(hashlib.sha256(text.encode()).digest(), (name, raw))
         digests = sorted(distinct)
         rests = dict(zip(digests, each_once([distinct[digest][1] for digest in digests]), strict=True))
-        own = {digest: clean(rest.text) for digest, rest in rests.items() if not rest.is_copy}
+        originals = [digest for digest in digests if not rests[digest].is_copy]
+        if any(
+            rests[digest].passages for digest in originals
+        ):  # such as a worksheet's questions: nobody's own
+            unshared = apart([[distinct[digest][1]] for digest in originals])
+            rests |= {digest: rest for digest, (rest,) in zip(originals, unshared, strict=True)}
+        own = {digest: clean(rests[digest].text) for digest in originals}
         own = {digest: text for digest, text in own.items() if len(text) >= SHORTEST_PASSAGE}
         if len(own) < FEWEST_TEXTS:
             raise UsageError(

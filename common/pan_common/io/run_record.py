@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -60,8 +60,11 @@ def current_record() -> RunRecord | None:
     return _KEPT.get()
 
 
-def record_as_json() -> dict[str, object] | None:
-    return record.as_json() if (record := _KEPT.get()) else None
+def record_as_json(only: str | None = None) -> dict[str, object] | None:
+    """With all the inputs, or `only` the one of that name."""
+    if (record := _KEPT.get()) and only and only in record.inputs:
+        record = replace(record, inputs={only: record.inputs[only]})
+    return record.as_json() if record else None
 
 
 def note_model(name: str, checksum: str) -> None:

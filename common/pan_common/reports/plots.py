@@ -9,7 +9,7 @@ import numpy as np
 
 Point = tuple[float, float]
 
-SHADES = 10
+SHADES, PENS = 10, 6
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,11 @@ class Plot:
 
     def _place(self, point: Point) -> Point:
         return self.x.place(point[0]), round(100 - self.y.place(point[1]), 2)
+
+
+def pen(number: int) -> str:
+    """The style of one of several series. Each of the first `PENS` has a colour and a dash of its own."""
+    return f"pen-{number % PENS}"
 
 
 def diagonal_plot(title: str, x: str, y: str, diagonal: str) -> Plot:

@@ -10,7 +10,7 @@ from pan_common.scoring.bounds import elub
 from pan_common.scoring.regressions import BY_KIND, RANGE, Regression
 from pan_common.scoring.scorer import BOUNDS, MODERATE, Basis, Scorer, Tests
 from pan_common.scoring.statistics import Statistics
-from pan_common.training.heads import concatenated
+from pan_common.training.features import concatenated
 
 _KIND_SCALE = 0.6  # the prior spread of a kind's correction; the best for authors of other folds
 _RAREST = 0.0015  # of the trials at either end of a condition, which are too few to extend a line to

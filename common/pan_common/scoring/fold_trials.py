@@ -13,7 +13,7 @@ from pan_common.embedding.folds import Fold, plan_folds
 from pan_common.io.progress import progress
 from pan_common.scoring.statistics import Statistics
 from pan_common.scoring.trials import trials
-from pan_common.training.heads import concatenated, kept_trials
+from pan_common.training.features import concatenated, kept_trials
 
 Embeddings = Callable[[Fold | None], dict[str, np.ndarray]]
 

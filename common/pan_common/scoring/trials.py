@@ -15,7 +15,7 @@ from pan_common.embedding.space_fitting import space_of_collection
 from pan_common.embedding.vectors import Embedded
 from pan_common.scoring import statistics
 from pan_common.scoring.statistics import Statistics
-from pan_common.training.heads import concatenated
+from pan_common.training.features import concatenated
 
 Range = tuple[int, int]
 

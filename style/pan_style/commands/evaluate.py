@@ -8,8 +8,11 @@ from pan_common.cli.outputs import check_outputs
 from pan_common.io.files import check_writable, write_atomically
 from pan_common.io.inputs import log_faults
 from pan_common.io.own_output import is_evaluation
+from pan_common.io.run_record import note_files
 from pan_common.reports.prototext import prototext
 from pan_style.evaluation.scoring import CORRECTED_JER, figures_of, read_tasks
+
+FIGURES = "roc", "reliability"
 
 log = logging.getLogger(__name__)
 
@@ -20,8 +23,9 @@ def run(
     output: Path | None = None,
     edition: int | None = None,
     report: Path | None = None,
+    drawings: Path | None = None,
 ) -> int:
-    check_outputs(None, report)
+    check_outputs(None, report, drawings, FIGURES)
     tasks = read_tasks(truth, solutions, edition)
     name = "evaluation.txt" if tasks[0].edition == 2021 else "evaluation.prototext"
     if output:
@@ -38,5 +42,11 @@ def run(
     if report:
         from pan_style.reports.evaluation import write_report
 
+        note_files(truth, solutions)
         write_report(report, tasks, figures)
+    if drawings:
+        from pan_common.reports.figures import write_figures
+        from pan_style.reports.evaluation import drawings_of
+
+        write_figures(drawings, drawings_of(tasks))
     return int(any(task.faults for task in tasks))

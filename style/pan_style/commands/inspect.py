@@ -17,6 +17,8 @@ from pan_common.documents.corpora.options import ReadingOptions
 from pan_common.documents.corpora.search import find_texts
 from pan_common.documents.finding import Finder, Found
 from pan_common.io.errors import LimitError, UsageError
+from pan_common.io.run_record import record_as_json
+from pan_common.reports.figures import write_figures
 from pan_style.commands import inspect_output
 from pan_style.commands.inspect_hints import read_known_and_reference
 from pan_style.detector import load_for_inspection
@@ -24,7 +26,9 @@ from pan_style.inspection.hints import Hints
 from pan_style.inspection.inspecting import inspect
 from pan_style.inspection.overview import Summary
 from pan_style.inspection.stretches import Inspection
-from pan_style.reports.inspection import write_overview, write_report
+from pan_style.reports.inspection import figures_of, overview_figures, write_overview, write_report
+
+FIGURES = "changes", "similarity", "rolling"
 
 log = logging.getLogger(__name__)
 
@@ -39,26 +43,29 @@ class Options(NamedTuple):
     runtime: str
     json: bool
     report: Path | None
+    figures: Path | None
 
 
 def run(file: Path, options: Options) -> int:
-    check_outputs(None, options.report)
+    check_outputs(None, options.report, options.figures, FIGURES)
     (document,), _ = read_documents([file], options.reading)
     model, inspect_one = _inspector(options)
     inspection = inspect_one(document)
     if "not_english" in inspection.limits:
         log.warning(inspection.limits["not_english"])
     if options.json:
-        print(json.dumps(inspect_output.as_json(inspection, model)))
+        print(json.dumps(inspect_output.as_json(inspection, model) | {"record": record_as_json()}))
     else:
         print(*inspect_output.as_lines(inspection), sep="\n")
     if options.report:
         write_report(options.report, inspection, model)
+    if options.figures:
+        write_figures(options.figures, figures_of(inspection))
     return 0
 
 
 def run_on_several(paths: Sequence[Path], options: Options) -> int:
-    check_outputs(None, options.report)
+    check_outputs(None, options.report, options.figures, ["authors"])
     summaries, unanswered, offsets = [], [], {}
     # The JSON holds every text, so it waits on disk until the order is known.
     with Finder([options.known]) as finder, TemporaryFile() as spool:
@@ -78,11 +85,16 @@ def run_on_several(paths: Sequence[Path], options: Options) -> int:
         try:
             if options.report:
                 write_overview(options.report, summaries, unanswered, model)
+            if options.figures and summaries:
+                write_figures(options.figures, overview_figures(summaries))
         finally:  # a full disk must not cost the answer, nor `| head` the report
             if options.json:
-                for summary in summaries:
+                sources = {file.name: file.file_name for file in files}
+                for number, summary in enumerate(summaries):
                     spool.seek(offsets[summary.file])
-                    print(spool.readline().decode(), end="")
+                    # All the inputs on every line would grow with the square of a folder.
+                    record = record_as_json(sources[summary.file] if number else None)
+                    print(json.dumps(json.loads(spool.readline()) | {"record": record}))
             else:
                 print(*inspect_output.overview_lines(summaries), sep="\n")
     return status

@@ -12,7 +12,7 @@ from pan_style.inspection.answer import Answer, Naming
 from pan_style.results import Analysis
 
 CLEAR_CHANGE = 0.75
-COLOURS = 8
+_COLOURS = 8
 _SELDOM_MISSED = 0.2
 
 
@@ -36,7 +36,7 @@ class Stretch:
 
     @property
     def colour(self) -> int:
-        return (self.author - 1) % COLOURS + 1
+        return (self.author - 1) % _COLOURS + 1
 
     @property
     def place(self) -> str:

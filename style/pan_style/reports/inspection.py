@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import cycle, groupby
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 
 from pan_common.documents.document import Aside
-from pan_common.io.display import counted
+from pan_common.io.display import counted, percent
+from pan_common.reports.figures import Figure, matrix_figure, plot_figure
 from pan_common.reports.page import write_page
-from pan_common.reports.plots import Axis, Plot, shade_paths
+from pan_common.reports.plots import PENS, Axis, Plot, pen, ratio_axis, shade_paths
 from pan_style.inspection.inspecting import NO_CLEARANCE
 from pan_style.inspection.overview import Summary
-from pan_style.inspection.stretches import COLOURS, Inspection, Stretch
+from pan_style.inspection.stretches import Inspection, Stretch
 
-_MOST_LINES, _MOST_POINTS, _FURTHEST = 6, 120, 2  # of the rolling plot; the last in powers of ten
+_MOST_POINTS, _DECADES = 120, 3  # of the rolling plot
+_PARTS = 20  # of a document, in the figure of several
 CAUTION = (
     "A quotation, a new topic or another kind of section can look like a new author, and authors who "
     "write alike or edit each other can look like one."
@@ -56,6 +58,35 @@ def write_overview(path: Path, summaries: Sequence[Summary], unanswered: Sequenc
     )
 
 
+def figures_of(inspection: Inspection) -> dict[str, Figure]:
+    answer = inspection.answer
+    if not answer.similarity:
+        return {}
+    cells, heading = answer.similarity(), inspection.unit.capitalize()
+    firsts = [str(part[0] + 1) for part in np.array_split(np.arange(len(inspection.units)), len(cells))]
+    key, title = ((0, "unlike"), (1, "alike")), _similarity_frame(inspection).title
+    return {
+        "changes": plot_figure(_change_plot(inspection)),
+        "similarity": matrix_figure(title, (heading, firsts), (heading, firsts), cells, cells, key, None),
+        **({"rolling": plot_figure(_rolling_plot(inspection))} if answer.rolling else {}),
+    }
+
+
+def overview_figures(summaries: Sequence[Summary]) -> dict[str, Figure]:
+    middles, authors = (np.arange(_PARTS) + 0.5) / _PARTS, []
+    for summary in summaries:
+        ends = np.array([own.last for own in summary.stretches])
+        authors.append([summary.stretches[n].author for n in np.searchsorted(ends / ends[-1], middles)])
+    table, key = np.array(authors, float), ((0, "the first author"), (0.5, "another"))
+    rows, columns = [own.file for own in summaries], [percent(part / _PARTS) for part in range(_PARTS)]
+    title, shades = "The author along each document", (table > 1) / 2
+    return {
+        "authors": matrix_figure(
+            title, ("Document", rows), ("From", columns), table, shades, key, "{:g}".format
+        )
+    }
+
+
 def _unit_axis(inspection: Inspection, downwards: bool = False) -> Axis:
     count = len(inspection.units)
     step = next(m * 10**power for power in range(9) for m in (1, 2, 5) if count <= 7 * m * 10**power)
@@ -74,25 +105,19 @@ def _change_plot(inspection: Inspection) -> Plot:
 
 
 def _rolling_plot(inspection: Inspection) -> Plot:
-    """A line for each of the writers who are named, or who lead along most of the text."""
-    ratios, title = inspection.answer.rolling, "Support for each known writer"
+    """A line for each of the writers who are named, in their order, or who lead along most of the text."""
+    ratios, count = inspection.answer.rolling, len(inspection.units)
     leads = np.bincount(np.argmax(list(ratios.values()), 0), minlength=len(ratios))
-    named = {
-        own.naming.name: own.colour for own in inspection.stretches[::-1] if own.naming and own.naming.name
-    }
-    order = sorted(zip(ratios, leads, strict=True), key=lambda item: (item[0] not in named, -item[1]))
-    ticks = (-2, "1:100"), (-1, "1:10"), (0, "1:1"), (1, "10:1"), (2, "100:1")
-    plot, count = (
-        Plot(title, _unit_axis(inspection), Axis(title, -_FURTHEST, _FURTHEST, ticks)),
-        len(inspection.units),
-    )
+    named = [own.naming.name for own in inspection.stretches if own.naming and own.naming.name]
+    writers = dict.fromkeys([*named, *(list(ratios)[number] for number in np.argsort(-leads, kind="stable"))])
+    plot = Plot("Support for each known writer", _unit_axis(inspection), ratio_axis(_DECADES))
     plot.line([(0.5, 0), (count + 0.5, 0)], "guide", "someone else")
     runs = np.array_split(np.arange(count), min(count, _MOST_POINTS))
-    spare = cycle([colour for colour in range(COLOURS, 0, -1) if colour not in named.values()] or [COLOURS])
-    for number, (name, _) in enumerate(order[:_MOST_LINES]):
-        heights = np.clip([ratios[name][run].mean() / np.log(10) for run in runs], -_FURTHEST, _FURTHEST)
-        points = zip((run.mean() + 1 for run in runs), heights.tolist(), strict=True)
-        plot.line(points, f"writer-{number + 1} author-{named.get(name) or next(spare)}", name)
+    for number, name in enumerate(list(writers)[:PENS]):
+        heights = np.clip([ratios[name][run].mean() / np.log(10) for run in runs], -_DECADES, _DECADES)
+        plot.line(
+            zip((float(run.mean()) + 1 for run in runs), heights.tolist(), strict=True), pen(number), name
+        )
     return plot
 
 

@@ -16,7 +16,7 @@ from pan_common.io.progress import progress
 from pan_common.scoring.fitting import fit_scorer
 from pan_common.scoring.fold_trials import all_trials
 from pan_common.scoring.scorer import Scorer
-from pan_common.training.heads import Features, concatenated, kept_trials
+from pan_common.training.features import Features, concatenated, kept_trials
 from pan_common.training.run import Trained, TrainingRun
 from pan_style.data.manuscripts import assemble
 from pan_style.networks.inspector.config import InspectorRecipe

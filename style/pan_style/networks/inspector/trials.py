@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from sklearn.linear_model import LogisticRegression, QuantileRegressor
 
-from pan_common.training.heads import Features
+from pan_common.training.features import Features
 from pan_style.data.manuscripts import Manuscript
 from pan_style.networks.inspector.blocks import Blocks, block_starts
 from pan_style.networks.inspector.context import Context

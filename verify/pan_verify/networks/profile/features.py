@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pan_common.training.heads import Features
+from pan_common.training.features import Features
 from pan_verify.networks.profile.space import Profiles, Space, distance_ratio
 
 INPUTS = ("similarities", "quality", "distance_ratio", "self_similarity", "lengths")

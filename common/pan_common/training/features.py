@@ -1,4 +1,4 @@
-"""What the networks share whose head learns from scored trials."""
+"""Named arrays with a row for each trial, which a run that resumes reads back."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
