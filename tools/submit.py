@@ -61,7 +61,7 @@ def docker_says(*arguments: str) -> dict[str, Any]:
 
 def check_dataset(task: str, dataset: str) -> None:
     """Before the build. The client would end in a bare ValueError after it."""
-    name = dataset if "/" in dataset else f"{task}/{dataset}"
+    name = f"{task}/{dataset}"
     try:
         description = Client(failsave_retries=1, failsave_max_delay=1).get_dataset(name)
     except (ValueError, OSError) as error:
@@ -103,6 +103,14 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     options = parser.parse_args(argv)
     if not options.check_only and not options.task:
         parser.error("name the task with TASK=ID; docs/tira.md lists the known ids")
+    if options.dataset:
+        # The client would take a task in front of the slash for the one to submit to.
+        options.dataset = options.dataset.removeprefix(f"{options.task}/")
+        if "/" in options.dataset:
+            parser.error(
+                "name a dataset of TASK itself with DATASET=ID. Given another task's, TIRA's client "
+                "would register the software under that task"
+            )
     if not options.check_only and not options.dataset and options.system == "verify":
         parser.error(
             "name a public dataset of the task with DATASET=ID, from the task's page. TIRA's client tries "

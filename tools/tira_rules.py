@@ -42,7 +42,7 @@ def check_dataset(name: str, description: dict[str, Any] | None) -> None:
     if not (description and "inputs" in description.get("mirrors", {}) and description.get("format")):
         raise Refusal(
             f"TIRA's client can try an image only on a dataset with a public mirror and a format, and {name} "
-            "lacks one. Name another with DATASET=ID or DATASET=TASK/ID, or ask the task's organisers."
+            "lacks one. Name another with DATASET=ID, or ask the task's organisers."
         )
 
 

@@ -64,6 +64,13 @@ def test_submitting_without_a_task_or_dataset_stops_before_any_work(argv, wanted
     assert wanted in capsys.readouterr().err
 
 
+def test_a_dataset_cannot_move_the_submission_to_another_task(capsys):
+    assert submit.parse(["style", "--task=a", "--dataset=a/b"]).dataset == "b"
+    with pytest.raises(SystemExit, match="2"):
+        submit.main(["style", "--task=a", "--dataset=other/b"])
+    assert "would register the software under that task" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("description", [None, {"format": ["a"]}, {"format": [], "mirrors": {"inputs": {}}}])
 def test_a_dataset_that_the_client_cannot_use_is_refused_before_the_build(description, monkeypatch, capsys):
     tira_rules.check_dataset("a/b", {"format": ["a"], "mirrors": {"inputs": {}}})
