@@ -1,4 +1,4 @@
-"""Cutting text into sentences. Use `sentences`; each other rule is here because answers depend on it."""
+"""Cutting text into sentences. `sentences` serves training and prediction; the fragments are peng21's."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,6 @@ MAX_FRAGMENT_CHARACTERS = 510
 _QUOTES = frozenset("\"'‘’“”„‚«»‹›")
 _OPENING_QUOTES = re.compile(r"(?:[«‹]\s*|(?<=\s)\S*|[“‘„]*)$")
 _UP_TO_SENTENCE_END = re.compile(r'.*[.?!]["\')]*(?= )', re.DOTALL)
-_SENTENCE_END = re.compile(r'(?:(?<=[.?!])|(?<=[.?!]"))(?<!\bMr\.)(?<!\bMrs\.)(?<!\bDr\.)(?<!\bSt\.) ')
 
 
 def sentences(paragraph: str) -> list[str]:
@@ -27,12 +26,6 @@ def sentences(paragraph: str) -> list[str]:
                 cuts.append(shown[found] - len(_OPENING_QUOTES.search(gap)[0]))  # type: ignore[index]
         start = found + len(sentence) if found >= 0 else start
     return [piece for start, end in pairwise([*cuts, None]) if (piece := paragraph[start:end].strip())]
-
-
-def sentences_of_assembled_documents(text: str) -> list[str]:
-    """Of a text in uniform typography. The style models learnt from documents cut by this rule, and another
-    would make their recipes train other models."""
-    return _SENTENCE_END.split(text)
 
 
 def peng21_fragments(text: str) -> Iterator[str]:

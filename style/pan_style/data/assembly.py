@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from pan_common.text.sentences import sentences_of_assembled_documents
+from pan_common.text.sentences import sentences
 from pan_common.text.typography import uniform
 from pan_style.data.training_corpus import Document
 
@@ -61,9 +61,7 @@ def in_sentences(document: Document, most_units: int) -> Document:
     """The start of the document, a sentence a unit."""
     assert document.authors
     units = [
-        (s, a)
-        for unit, a in zip(document.units, document.authors, strict=True)
-        for s in sentences_of_assembled_documents(unit)
+        (s, a) for unit, a in zip(document.units, document.authors, strict=True) for s in sentences(unit)
     ]
     return replace(labelled(document.subset, units[:most_units], document.held_out), cut_into_sentences=True)
 
@@ -108,7 +106,7 @@ def _paragraphs(text: str, random: np.random.Generator) -> Passage:
     paragraphs: Passage = []
     words: list[str] = []
     wanted = 0
-    for sentence in sentences_of_assembled_documents(uniform(text[:40_000])):
+    for sentence in sentences(uniform(text[:40_000])):
         wanted = wanted or int(random.integers(_FEWEST_WORDS, _MOST_WORDS - 20))
         words += sentence.split()
         if len(words) >= wanted:

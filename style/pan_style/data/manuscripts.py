@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pan_common.text.sentences import sentences_of_assembled_documents
+from pan_common.text.sentences import sentences
 from pan_style.data.assembly import one_of
 from pan_style.data.writers import Work, Writer, by_venue, length_of
 
@@ -172,7 +172,7 @@ class _Draft:
         if strangers and not manuscript.reference and random.random() < _WITH_REFERENCE:
             manuscript.reference = reference_of([self._cast[number] for number in strangers], random)
         if random.random() < _BY_SENTENCE:
-            cut = [sentences_of_assembled_documents(unit) for unit in manuscript.units]
+            cut = [sentences(unit) for unit in manuscript.units]
             manuscript.authors = np.repeat(manuscript.authors, [len(own) for own in cut]).tolist()
             manuscript.units = [sentence for own in cut for sentence in own]
         return manuscript

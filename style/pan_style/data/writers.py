@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pan_common.io.author_texts import AuthorText
-from pan_common.text.sentences import sentences_of_assembled_documents
+from pan_common.text.sentences import sentences
 from pan_common.text.typography import uniform
 
 Work = list[str]
@@ -64,7 +64,7 @@ def paragraphs_of(text: str) -> Work:
 
 def _cut(line: str) -> Iterator[str]:
     piece, count = "", 0
-    for sentence in sentences_of_assembled_documents(line):
+    for sentence in sentences(line):
         piece = f"{piece} {sentence}".lstrip()
         if len(piece) >= _PIECES[count % len(_PIECES)]:
             yield piece
