@@ -5,7 +5,7 @@ LOWEST_VENV = build/lowest-venv
 
 # What users type reaches a recipe through the environment, so that spaces, quotes and $ stay text.
 SETTINGS = SYSTEM MODEL GPU BASE_IMAGE BUILD_ARGS TASK DATASET TEAM INPUT COMMAND \
-  DATA RECIPE SPLIT OUTPUT VERIFY_DATA STYLE_DATA CORPORA
+  DATA RECIPE SPLIT ENCODER OUTPUT VERIFY_DATA STYLE_DATA CORPORA
 $(foreach name,$(SETTINGS),$(eval override export $(name) := $$(if $$(filter command,$$(origin $(name))),$$(value $(name)))))
 
 # $(call flag,--name,SETTING) passes a setting on if it was given.
@@ -29,10 +29,10 @@ COMPILE = $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
 
-install: $(INSTALLED) ## install the locked versions and this checkout into .venv
+install: $(INSTALLED) ## install the locked versions, Keras included, and this checkout into .venv
 
 $(INSTALLED): pyproject.toml requirements-dev.lock
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 15) or sys.exit("Python 3.11 to 3.14 is needed: make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --constraint requirements-dev.lock uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements-dev.lock --editable .
@@ -55,7 +55,7 @@ demo: $(INSTALLED) ## run the papers' models and ours on examples/, and score th
 test: $(INSTALLED) ## run the tests that need no Docker  [ARGS=pytest options]
 	$(BIN)/python -m pytest -m "not docker and not install and not thorough" $(ARGS)
 
-test-install: $(INSTALLED) ## install from a wheel and the last commit's git URL, beside transformers and at the lower bounds
+test-install: $(INSTALLED) ## install from a wheel and the last commit's git URL: plain, beside transformers, at the lower bounds
 	$(BIN)/python -m pytest -m install tests/packaging $(ARGS)
 
 test-lowest: $(INSTALLED) ## run `make test` with every dependency at its lower bound  [ARGS=pytest options]
@@ -77,7 +77,7 @@ images: ## build the images pan-verify and pan-style  [SYSTEM= MODEL=NAME|DIR GP
 test-images: $(INSTALLED) ## run the built images offline, as root and as another user
 	$(BIN)/python -m pytest -m "docker and not thorough" tests/packaging $(ARGS)
 
-test-thorough: $(INSTALLED) ## after `make images`: a lost Ray worker, two replicas, an image with a user's model
+test-thorough: $(INSTALLED) ## after `make images`: a lost Ray worker, two replicas, a reproduced style model in an image
 	$(BIN)/python -m pytest -m thorough $(ARGS)
 
 models: $(if $(unknown_models),,$(addprefix model/,$(or $(MODEL),$(SHIPPED_MODELS)))) ## rebuild the shipped models; -j2 trains two at once  CORPORA= [MODEL=verify/best OUTPUT=]
@@ -88,9 +88,10 @@ models: $(if $(unknown_models),,$(addprefix model/,$(or $(MODEL),$(SHIPPED_MODEL
 $(MODEL_TARGETS): model/%: $(INSTALLED)
 	@$(need_corpora) $(BIN)/python -m tools.models $* $(call flag,--corpora,CORPORA) $(call flag,--output,OUTPUT) $(ARGS)
 
-reproduce: $(INSTALLED) ## train, predict and evaluate on PAN's corpus  SYSTEM=verify|style DATA= [RECIPE= SPLIT= OUTPUT=]
+reproduce: $(INSTALLED) ## train, predict and evaluate on PAN's corpus  SYSTEM=verify|style DATA= [RECIPE= SPLIT= ENCODER= OUTPUT=]
 	@$(need_system) $(BIN)/python -m pan_$(SYSTEM).reproduce \
-	  $(call flag,--data,DATA) $(call flag,--recipe,RECIPE) $(call flag,--split,SPLIT) $(call flag,--output,OUTPUT)
+	  $(call flag,--data,DATA) $(call flag,--recipe,RECIPE) $(call flag,--split,SPLIT) \
+	  $(call flag,--encoder,ENCODER) $(call flag,--output,OUTPUT)
 
 submit-check: $(INSTALLED) ## check locally all that TIRA would reject  SYSTEM=verify|style [INPUT= COMMAND= and as for images]
 	@$(need_system) $(BIN)/python -m tools.submit $(SYSTEM) --check-only $(check_flags)
@@ -114,5 +115,5 @@ wheel: $(INSTALLED) ## build the wheel, models included, into dist/
 lock: ## write the lock files again after a change to pyproject.toml  [ARGS=--upgrade]
 	@test -x $(BIN)/uv || { echo "Run make install first." >&2; exit 2; }
 	$(COMPILE) --extra dev --extra ray --extra tira --output-file requirements-dev.lock $(ARGS)
-	$(COMPILE) --constraint requirements-dev.lock --no-annotate --output-file requirements.lock
+	$(COMPILE) --extra keras --constraint requirements-dev.lock --no-annotate --output-file requirements.lock
 	$(COMPILE) --extra gpu --constraint requirements-dev.lock --no-annotate --output-file requirements-gpu.lock

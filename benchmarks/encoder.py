@@ -43,7 +43,8 @@ def _against_floats(source: EncoderSource, batches: Batches, seconds: float) -> 
 
 def _against_general_export(source: EncoderSource, batches: Batches, seconds: float) -> Row:
     from pan_common.encoder.bert import build_bert
-    from pan_common.runtime.openvino_backend import compile_network, from_keras
+    from pan_common.runtime.keras_export import from_keras
+    from pan_common.runtime.openvino_backend import compile_network
 
     _, general = _timed(compile_network(from_keras(build_bert(source)), allow_bfloat16=True), batches)
     both = f"{seconds:.1f} s, {general:.1f} s"

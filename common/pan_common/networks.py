@@ -17,7 +17,7 @@ Model = TypeVar("Model", covariant=True)
 
 
 class Answering(Protocol[Model]):
-    """What it takes to open a network's folders. A `Model` imports Keras only if it has no export to run."""
+    """What it takes to open a network's folders. A `Model` that needs Keras says so before all else."""
 
     @property
     def Recipe(self) -> type[Recipe]: ...

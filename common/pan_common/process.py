@@ -76,6 +76,13 @@ def hub_telemetry_off() -> Iterator[None]:
         yield
 
 
+def one_blas_thread() -> AbstractContextManager[object]:
+    """Or the last digits would depend on the number of cores."""
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1, "blas")
+
+
 # What only the commands need.
 
 
@@ -90,13 +97,6 @@ def tensorflow_for_a_command(threads: int) -> Iterator[None]:
 def tensorflow_with_onednn() -> AbstractContextManager[None]:
     """Around its import. It leaves oneDNN off with AVX2 alone, where fine-tuning gains a quarter by it."""
     return _environment(**_unless_set(TF_ENABLE_ONEDNN_OPTS="1"))
-
-
-def one_blas_thread() -> AbstractContextManager[object]:
-    """Or the last digits would depend on the number of cores."""
-    from threadpoolctl import threadpool_limits
-
-    return threadpool_limits(1, "blas")
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """--ray on real clusters, all of them on loopback."""
 
+import ast
 import ipaddress
 import os
 import shutil
@@ -9,7 +10,9 @@ import tempfile
 import time
 from contextlib import suppress
 from importlib.util import find_spec
+from inspect import getsource
 from itertools import takewhile
+from textwrap import dedent
 from unittest.mock import patch
 
 import psutil
@@ -104,6 +107,21 @@ def test_a_local_cluster_gives_the_same_bytes_stays_on_loopback_and_leaves_nothi
     assert not [word for word in commands if word.endswith("dashboard.py")]  # it reports usage
     assert contents(tmp_path / "out") == contents(tmp_path / "plain")
     assert not os.listdir(ray_folder)  # noqa: PTH208
+
+
+@needs_ray
+def test_ray_still_starts_its_usage_server_only_where_we_stop_it_and_has_no_setting_for_it():
+    """When this fails, see whether `ray_on_loopback` still needs its patch. It reads Ray's source, since that
+    server asks the cloud providers' addresses as it starts."""
+    with ray_on_loopback():
+        from ray._private import node, services
+    (start_head,) = ast.parse(dedent(getsource(node.Node.start_head_processes))).body
+    assert any(ast.unparse(statement).startswith("self.start_api_server(") for statement in start_head.body)
+    callers = [
+        getsource(own).count("services.start_api_server(") for own in (node, node.Node.start_api_server)
+    ]
+    assert callers == [1, 1]
+    assert "--modules-to-load=UsageStatsHead" in getsource(services.start_api_server)
 
 
 def refusal(tmp_path, capsys, address):

@@ -1,4 +1,5 @@
 import os
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +10,8 @@ from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.encoder.encoder import Encoder
 from pan_common.encoder.source import EncoderSource
 from pan_common.encoder.tokenizer import Tokenizer, pad
-from pan_common.runtime.choice import Runtime, choose_runtime
+from pan_common.io.errors import PanError
+from pan_common.runtime.choice import Runtime
 from pan_common.runtime.hardware import has_vnni
 from pan_verify.networks.registry import NETWORKS
 from pinned_answers import PINNED
@@ -18,7 +20,6 @@ from run_inputs import SENTENCES
 
 CLS, SEP = 101, 102
 TEXTS = [*SENTENCES[0][:12], " ".join(SENTENCES[1]), "", ("One side.", SENTENCES[2][0])]
-needs_openvino = pytest.mark.skipif(choose_runtime("auto") is not Runtime.OPENVINO, reason="needs OpenVINO")
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +52,7 @@ def test_a_long_pair_keeps_its_shorter_side_and_typed_markers_stay_text(tokenize
 
 @pytest.mark.parametrize(
     ("pooling", "runtime"),
-    [("tokens", Runtime.KERAS), pytest.param("mean", Runtime.OPENVINO, marks=needs_openvino)],
+    [("tokens", Runtime.KERAS), ("mean", Runtime.OPENVINO)],
 )
 def test_tuned_runtimes_give_the_references_vectors(tiny_encoder, pooling, runtime):
     source = tiny(tiny_encoder, pooling)
@@ -60,7 +61,34 @@ def test_tuned_runtimes_give_the_references_vectors(tiny_encoder, pooling, runti
         np.testing.assert_allclose(ours, theirs, atol=1e-4 if runtime is Runtime.KERAS else 0.05)
 
 
-@needs_openvino
+@pytest.mark.parametrize(
+    ("model", "layers", "pooling"),
+    [
+        ("format-1/verify/profile", (1, 2), "mean"),
+        ("format-1/verify/peng21", (1,), "cls"),
+        ("format-2/style/bbcg-low-rank", (1, 2), "tokens"),
+        ("format-2/verify/peng21-whole-layer", (2,), "cls"),
+    ],
+)
+def test_numpy_gives_the_references_vectors_however_the_weights_are_stored(model, layers, pooling):
+    folder = ModelFolder.open(f"pan_{model.split('/')[1]}", PINNED / model)
+    source = EncoderSource(folder.path / "encoder", model, layers, pooling, int8=False)
+    source = source.with_updates(folder.updates or {})
+    expected = Encoder(source, Runtime.REFERENCE).encode(TEXTS)
+    for ours, theirs in zip(Encoder(source, Runtime.NUMPY).encode(TEXTS), expected, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda content: content[:-9], lambda c: c.replace(b".query.", b".other.")]
+)
+def test_unusable_weights_are_named(damage, tiny_encoder, tmp_path):
+    file = shutil.copytree(tiny_encoder, tmp_path / "bert") / "model.safetensors"
+    file.write_bytes(damage(file.read_bytes()))
+    with pytest.raises(PanError, match=r"model\.safetensors does not hold usable BERT weights"):
+        Encoder(tiny(file.parent, "cls"), Runtime.NUMPY)
+
+
 def test_each_distinct_input_is_encoded_once_and_barely_padded(tiny_encoder):
     encoder, masks = Encoder(tiny(tiny_encoder, "mean"), Runtime.OPENVINO), []
     network = encoder.forward
@@ -71,7 +99,6 @@ def test_each_distinct_input_is_encoded_once_and_barely_padded(tiny_encoder):
     np.testing.assert_allclose(encoder.encode(TEXTS[3:4])[0], vectors[len(TEXTS) + 3], atol=1e-3)
 
 
-@needs_openvino
 def test_an_export_is_reused_and_a_damaged_one_is_made_again(tiny_encoder, tmp_path, monkeypatch):
     monkeypatch.setenv("PAN_CACHE", str(tmp_path))
     source = tiny(tiny_encoder, "cls")
@@ -87,7 +114,6 @@ def test_an_export_is_reused_and_a_damaged_one_is_made_again(tiny_encoder, tmp_p
     np.testing.assert_array_equal(Encoder(source, Runtime.OPENVINO).encode(TEXTS), expected)
 
 
-@needs_openvino
 def test_an_export_is_made_again_when_its_code_changes(tmp_path, monkeypatch):
     from pan_common.runtime import exports
     from pan_common.runtime.openvino_backend import ov
@@ -112,7 +138,6 @@ def test_an_export_is_made_again_when_its_code_changes(tmp_path, monkeypatch):
     assert sorted(file.suffix for file in (tmp_path / "cache").iterdir()) == [".bin"] * 3 + [".xml"] * 3
 
 
-@needs_openvino
 @pytest.mark.slow
 @pytest.mark.parametrize("vnni", sorted({False, has_vnni()}))
 def test_each_int8_export_that_this_processor_can_run_stays_near_the_reference(vnni, monkeypatch):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from safetensors.numpy import load_file
 
 from pan_common.runtime.keras_backend import keras
-from pan_common.runtime.prefetch import prefetched
+from pan_common.runtime.threads import prefetched
 from pan_common.training import fitting
 from pan_common.training.batch_order import BatchOrder
 from pan_common.training.feature_cache import cache_rows

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -31,6 +32,12 @@ def test_the_published_splits(pairs, split, sizes):
 def test_without_data_it_says_where_to_get_it(system, place, tmp_path, capsys):
     for flags in ([], ["--data", tmp_path / "absent.zip"]):
         assert system.main(flags) == 2 and place in capsys.readouterr().err
+
+
+def test_without_keras_it_says_what_to_install_before_any_work(tmp_path, capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "keras", None)
+    assert verify.main(["--data", EXAMPLES / "verify", "--output", tmp_path / "out"]) == 2
+    assert "pip install 'pan-authorship[keras]'" in capsys.readouterr().err and not list(tmp_path.iterdir())
 
 
 def test_the_output_may_not_lie_in_the_corpus(tmp_path, capsys):

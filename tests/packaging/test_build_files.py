@@ -1,13 +1,16 @@
 """The Makefile, the locks and the Dockerfiles, as far as they can be judged without building."""
 
 import re
+import shlex
 import shutil
 import subprocess
+import sys
 import tomllib
 from argparse import Namespace
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 from tools import images
@@ -22,6 +25,14 @@ def make(folder, *arguments):
 
 def pins(lock):
     return [Requirement(line) for line in (ROOT / lock).read_text().splitlines() if line[0].isalnum()]
+
+
+def requirements_of(extras):
+    for extra in extras:
+        for requirement in map(Requirement, PROJECT["optional-dependencies"][extra]):
+            yield from (
+                requirements_of(requirement.extras) if requirement.name == PROJECT["name"] else [requirement]
+            )
 
 
 def test_bare_make_lists_every_target():
@@ -49,16 +60,13 @@ def test_a_missing_system_is_named(target):
 @pytest.mark.parametrize(
     ("lock", "extras"),
     [
-        ("requirements.lock", []),
+        ("requirements.lock", ["keras"]),
         ("requirements-gpu.lock", ["gpu"]),
         ("requirements-dev.lock", ["dev", "ray", "tira"]),
     ],
 )
 def test_the_locks_are_current(lock, extras):
-    wanted = PROJECT["dependencies"] + [
-        r for extra in extras for r in PROJECT["optional-dependencies"][extra]
-    ]
-    for requirement in map(Requirement, wanted):
+    for requirement in [*map(Requirement, PROJECT["dependencies"]), *requirements_of(extras)]:
         versions = [str(p.specifier)[2:] for p in pins(lock) if p.name == canonicalize_name(requirement.name)]
         assert versions, f"{requirement} is not in {lock}: run make lock"
         assert all(version in requirement.specifier for version in versions), f"{requirement}: run make lock"
@@ -71,14 +79,22 @@ def test_the_images_get_the_versions_that_the_tests_ran_with():
 
 
 def test_every_dependency_has_a_lower_bound():
-    unbounded = [r for r in PROJECT["dependencies"] if ">=" not in str(Requirement(r).specifier)]
-    assert unbounded == []
+    needed = [*map(Requirement, PROJECT["dependencies"]), *requirements_of(["keras"])]
+    assert [requirement for requirement in needed if ">=" not in str(requirement.specifier)] == []
 
 
-@pytest.mark.parametrize("machine", ["x86_64", "AMD64", "aarch64", "arm64"])
-def test_openvino_is_installed_wherever_it_has_wheels(machine):
-    (openvino,) = (pin for pin in pins("requirements.lock") if pin.name == "openvino")
-    assert openvino.marker.evaluate({"platform_machine": machine})
+def test_the_makefile_the_metadata_and_the_manual_accept_the_same_pythons(tmp_path):
+    accepted = list(SpecifierSet(PROJECT["requires-python"]).filter(f"3.{minor}" for minor in range(30)))
+    stated = f"Python {accepted[0]} to {accepted[-1]}"
+    assert stated in (ROOT / "docs/install.md").read_text()
+    steps = make(ROOT, "--dry-run", "install", f"VENV={tmp_path}").stdout.splitlines()
+    check = shlex.split(steps[0])[-1]
+    for minor in range(9, 17):
+        pretending = f"import sys; sys.version_info = (3, {minor}, 1); {check}"
+        done = subprocess.run([sys.executable, "-c", pretending], capture_output=True, text=True)
+        assert (done.returncode, stated in done.stderr) == (
+            (0, False) if f"3.{minor}" in accepted else (1, True)
+        )
 
 
 def test_a_gpu_image_differs_only_by_cuda():

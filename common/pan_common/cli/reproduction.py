@@ -7,7 +7,6 @@ import logging
 import platform
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -22,6 +21,7 @@ from pan_common.io.files import check_writable, file_checksum, write_atomically
 from pan_common.io.own_output import Form, is_record, is_results
 from pan_common.io.records import read_object
 from pan_common.io.replacing import check_replaceable
+from pan_common.runtime.extras import require_extra
 from pan_common.training.cost import Cost
 
 log = logging.getLogger(__name__)
@@ -36,6 +36,7 @@ StepFiles = Mapping[str, tuple[Sequence[str], Form]]
 class Parser(Program):
     def __init__(self, system: str, recipe: str, source: str, run: Command, files: StepFiles) -> None:
         def run_with_data(arguments: argparse.Namespace) -> int:
+            require_extra("keras", "Reproducing a paper")
             if arguments.data is None:
                 raise UsageError(f"no corpus was named (--data, or DATA= for make). {source}")
             if not arguments.data.exists():
@@ -147,10 +148,7 @@ def checksum(files: Iterable[Path]) -> str:
 
 def _versions() -> dict[str, str]:
     versions = {"python": platform.python_version(), "platform": platform.platform()}
-    for package in PACKAGES:
-        with suppress(metadata.PackageNotFoundError):  # OpenVINO is optional
-            versions[package] = metadata.version(package)
-    return versions
+    return versions | {package: metadata.version(package) for package in PACKAGES}
 
 
 def announce_cost(sizes: dict[str, int], unit: str, cost: Cost) -> None:

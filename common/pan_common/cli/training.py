@@ -19,6 +19,7 @@ from pan_common.io.files import file_checksum
 from pan_common.io.inputs import open_input
 from pan_common.networks import Registry
 from pan_common.runtime.choice import warn_of_unused_gpu
+from pan_common.runtime.extras import require_extra
 from pan_common.runtime.hardware import cores
 from pan_common.training.run import Trained, TrainingRun
 from pan_common.training.work_folder import work_folder
@@ -41,6 +42,7 @@ def run_training(
     """Resumes where an earlier call with the same arguments stopped. Whatever can be refused is refused
     before an encoder is fetched, Keras is imported, or an earlier run's work is touched."""
     started = time.monotonic()
+    require_extra("keras", "Training")
     if start_name == "":  # an unset shell variable must not come to mean the default model
         raise UsageError("--from names no model.")
     start = ModelFolder.open(networks.package, start_name) if start_name is not None else None

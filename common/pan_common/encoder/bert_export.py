@@ -1,43 +1,42 @@
-"""Exports the Keras BERT to OpenVINO, in floats or int8.
+"""Exports BERT to OpenVINO, in floats or int8.
 
-This writes BERT's layers a second time, in OpenVINO's own operations, from the weights of keras-nlp's model.
-That model's general export is about as fast in floats, but OpenVINO does not quantise its einsums, and int8
+This writes BERT's layers a second time, in OpenVINO's own operations, so it needs no Keras.
+keras-nlp's general export is about as fast in floats, but OpenVINO does not quantise its einsums, and int8
 is where the speed is: `make bench` has a row for it. The float graph costs nothing more, since the int8
-ranges are observed on it. The tests hold both to the vectors of keras-nlp's.
+ranges are observed on it. The tests hold both to the vectors of keras-nlp's model.
 """
 
 from dataclasses import replace
 from importlib.resources import files
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pan_common.encoder.bert_weights import BertWeights
 from pan_common.encoder.quantization import ActivationRange, quantize_dense
-from pan_common.encoder.source import EncoderSource
+from pan_common.encoder.source import EncoderSource, read_architecture
 from pan_common.encoder.tokenizer import pad
 from pan_common.runtime.openvino_backend import compile_network, ov
-
-if TYPE_CHECKING:
-    import keras
 
 op = ov.opset13
 
 
-def export_float(bert: "keras.Model", source: EncoderSource) -> ov.Model:
-    graph = _Graph(bert, source, ranges={})
+def export_float(weights: BertWeights, source: EncoderSource) -> ov.Model:
+    graph = _Graph(weights, source, ranges={})
     return ov.Model([graph.output], graph.inputs)
 
 
-def export_int8(bert: "keras.Model", source: EncoderSource, vnni: bool) -> ov.Model:
+def export_int8(
+    weights: BertWeights, source: EncoderSource, ranges: dict[str, ActivationRange], vnni: bool
+) -> ov.Model:
     """For a processor with VNNI, or for one without."""
-    graph = (_Graph if vnni else _GraphWithoutVnni)(bert, source, _observe_ranges(bert, source))
+    graph = (_Graph if vnni else _GraphWithoutVnni)(weights, source, ranges)
     return ov.Model([graph.output], graph.inputs)
 
 
-def _observe_ranges(bert: "keras.Model", source: EncoderSource) -> dict[str, ActivationRange]:
+def observe_ranges(weights: BertWeights, source: EncoderSource) -> dict[str, ActivationRange]:
     """What enters each dense layer on a model-written sample of text, alone and in pairs."""
     lines = files("pan_common.encoder").joinpath("quantization_sample.txt").read_text("utf-8").splitlines()
-    graph = _Graph(bert, replace(source, pooling="tokens"), ranges={})
+    graph = _Graph(weights, replace(source, pooling="tokens"), ranges={})
     probe = ov.Model([op.concat(list(graph.dense_inputs.values()), 1)], graph.inputs)
     network = compile_network(probe)
     samples = source.tokenizer().pack([*lines[::2], *zip(lines[1::2], lines[3::2], strict=False)])
@@ -58,9 +57,10 @@ class _Graph:
     _WEIGHT_BITS = 8
 
     def __init__(
-        self, bert: "keras.Model", source: EncoderSource, ranges: dict[str, ActivationRange]
+        self, weights: BertWeights, source: EncoderSource, ranges: dict[str, ActivationRange]
     ) -> None:
-        self._bert, self._ranges = bert, ranges
+        self._weights, self._ranges = weights, ranges
+        self._heads = read_architecture(source.folder)["num_attention_heads"]
         self.dense_inputs: dict[str, ov.Node] = {}
         self.inputs = [
             op.parameter([-1, -1], np.int32, name=name)
@@ -88,8 +88,7 @@ class _Graph:
 
     def _embed(self) -> ov.Node:
         tokens, segments, positions = (
-            self._bert.get_layer(f"{name}_embedding").get_weights()[0]
-            for name in ("token", "segment", "position")
+            self._weights[f"{name}_embedding"][0] for name in ("token", "segment", "position")
         )
         self._width = tokens.shape[1]
         indices = self.inputs[0], self.inputs[1], op.range(0, op.gather(self._shape, 1, 0), 1, "i32")
@@ -97,25 +96,19 @@ class _Graph:
             op.gather(_floats(t), i, 0) for t, i in zip((tokens, segments, positions), indices, strict=True)
         ]
         summed = op.reshape(rows[0] + rows[1] + rows[2], [-1, self._width], False)
-        return self._normalize(summed, *self._bert.get_layer("embeddings_layer_norm").get_weights())
+        return self._normalize(summed, *self._weights["embeddings_layer_norm"])
 
     def _transformer(self, rows: ov.Node, name: str, first_only: bool) -> ov.Node:
-        layer = self._bert.get_layer(name)
-        weights = {"/".join(weight.path.split("/")[-2:]): weight.numpy() for weight in layer.weights}
-
         def dense(x: ov.Node, *parts: str) -> list[ov.Node]:
-            biases = [weights[f"{part}/bias"].ravel() for part in parts]
-            kernels = [
-                weights[f"{p}/kernel"].reshape(-1, len(b)).T for p, b in zip(parts, biases, strict=True)
-            ]
-            return self._dense(f"{name}/{parts[0]}", x, kernels, biases)
+            kernels, biases = zip(*(self._weights[f"{name}/{part}"] for part in parts), strict=True)
+            return self._dense(f"{name}/{parts[0]}", x, [kernel.T for kernel in kernels], list(biases))
 
         def normalize(x: ov.Node, part: str) -> ov.Node:
-            return self._normalize(x, weights[f"{part}_layer_norm/gamma"], weights[f"{part}_layer_norm/beta"])
+            return self._normalize(x, *self._weights[f"{name}/{part}_layer_norm"])
 
         query, key, value = (
             op.transpose(
-                self._unflatten(self._leave(x), layer.num_heads, self._width // layer.num_heads), [0, 2, 1, 3]
+                self._unflatten(self._leave(x), self._heads, self._width // self._heads), [0, 2, 1, 3]
             )
             for x in dense(self._enter(rows), "query", "key", "value")
         )

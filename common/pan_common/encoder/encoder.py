@@ -1,27 +1,28 @@
 """Text to BERT vectors, the same way on every runtime."""
 
+import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pan_common.encoder.bert_weights import read_bert_weights
+from pan_common.encoder.numpy_bert import NumpyBert
 from pan_common.encoder.source import EncoderSource
 from pan_common.encoder.tokenizer import MAX_TOKENS, Packed, TextOrPair, gpu_length, pad
 from pan_common.runtime.choice import Forward, Runtime
+from pan_common.runtime.extras import install_command
 from pan_common.runtime.hardware import has_vnni
 from pan_common.runtime.loading import keras_forward
-from pan_common.runtime.prefetch import prefetched
+from pan_common.runtime.threads import on_every_core, prefetched
 
-if TYPE_CHECKING:
-    import keras
-
+log = logging.getLogger(__name__)
 
 _CPU_BATCH_TOKENS = 1024  # activations stay in the processor's cache; floats are larger, and get half
 _GPU_BATCH_TOKENS = 32_768
 # Not all of pan_common: BERT's exports are large and slow to make, and both systems share them.
-_EXPORTING_CODE = ("pan_common.encoder", "pan_common.runtime", "pan_common.artifacts")
+_EXPORTING_CODE = ("pan_common.encoder", "pan_common.runtime")
 
 
 class Encoder:
@@ -30,14 +31,21 @@ class Encoder:
         self.tokenizer = source.tokenizer()
         self._padded = runtime is Runtime.REFERENCE
         self._on_gpu = False
+        self._map: Callable[..., Iterable[np.ndarray]] = map  # the libraries spread a batch over the cores
         if runtime is Runtime.OPENVINO:
             self.forward = _openvino_forward(source)
+        elif runtime is Runtime.NUMPY:
+            log.info("NumPy runs BERT. OpenVINO would be faster: %s", install_command("openvino"))
+            self.forward, self._map = NumpyBert(source), on_every_core
         else:
+            from pan_common.encoder.bert import build_bert
             from pan_common.runtime.keras_backend import has_gpu
 
             self._on_gpu = has_gpu()
-            self.forward = keras_forward(_build_bert(source))
-        cpu_tokens = _CPU_BATCH_TOKENS if source.int8 else _CPU_BATCH_TOKENS // 2
+            self.forward = keras_forward(build_bert(source))
+        cpu_tokens = (
+            _CPU_BATCH_TOKENS if source.int8 and runtime is not Runtime.NUMPY else _CPU_BATCH_TOKENS // 2
+        )
         self._batch_tokens = _GPU_BATCH_TOKENS if self._on_gpu else cpu_tokens
         self.inputs_at_once = 16_384 if self._on_gpu else 512
         """Enough to fill the batches of every length."""
@@ -52,8 +60,9 @@ class Encoder:
         slices = [distinct[start : start + size] for start in range(0, len(distinct), size)]
         vectors: dict[TextOrPair, np.ndarray] = {}
         for texts, packed in zip(slices, prefetched(self.tokenizer.pack, slices), strict=True):
-            for rows, batch in self.batches(packed):
-                for row, output in zip(rows, self.forward(batch), strict=False):
+            places, batches = zip(*self.batches(packed), strict=True)
+            for rows, outputs in zip(places, self._map(self.forward, batches), strict=True):
+                for row, output in zip(rows, outputs, strict=False):
                     unpadded = output[: len(packed[row].token_ids)] if output.ndim == 2 else output
                     vectors[texts[row]] = shrink(unpadded)
         return [vectors[item] for item in inputs]
@@ -79,25 +88,22 @@ class Encoder:
         return tokens + -tokens % (4 if tokens < 64 else 8)
 
 
-def _build_bert(source: EncoderSource) -> "keras.Model":
-    from pan_common.encoder.bert import build_bert
-
-    return build_bert(source)
-
-
 def _openvino_forward(source: EncoderSource) -> Forward:
     from pan_common.encoder import bert_export
     from pan_common.runtime import exports
     from pan_common.runtime.openvino_backend import compile_network, ov
 
-    bert = cache(lambda: _build_bert(source))
+    weights = cache(lambda: read_bert_weights(source))
+    ranges = cache(lambda: bert_export.observe_ranges(weights(), source))
     identity = f"{source.identity} {source.layers} {source.pooling}"
 
     def export_rounded(vnni: bool) -> ov.Model:
-        return bert_export.export_int8(bert(), source, vnni)
+        return bert_export.export_int8(weights(), source, ranges(), vnni)
 
     if not source.int8:
-        floats = exports.cached(identity, _EXPORTING_CODE, lambda: bert_export.export_float(bert(), source))
+        floats = exports.cached(
+            identity, _EXPORTING_CODE, lambda: bert_export.export_float(weights(), source)
+        )
         return compile_network(floats, allow_bfloat16=True, kernels=100)
     # Both exports are kept, since a cache made on one processor may be used on another.
     rounded = {

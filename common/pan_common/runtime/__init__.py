@@ -1,1 +1,1 @@
-"""What runs a network: Keras or OpenVINO, exports, the hardware."""
+"""What runs a network: Keras, OpenVINO or NumPy, exports, the hardware."""

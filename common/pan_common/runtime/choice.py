@@ -1,6 +1,5 @@
 """Chooses what runs the networks."""
 
-import importlib.util
 import logging
 from collections.abc import Callable, Mapping
 from enum import Enum
@@ -8,8 +7,8 @@ from functools import cache
 
 import numpy as np
 
-from pan_common import DISTRIBUTION
 from pan_common.io.errors import UsageError
+from pan_common.runtime.extras import has_extra, install_command, require_extra
 from pan_common.runtime.hardware import has_nvidia_driver
 
 log = logging.getLogger(__name__)
@@ -20,27 +19,24 @@ Forward = Callable[[Mapping[str, np.ndarray]], np.ndarray]
 
 class Runtime(Enum):
     REFERENCE = "keras"  # float32, every input padded to 256 tokens
-    KERAS = "batched-keras"  # with the tuned batching
+    KERAS = "batched-keras"  # on a GPU, with the tuned batching
     OPENVINO = "openvino"
+    NUMPY = "numpy"  # float32, in a plain install
 
 
 def choose_runtime(name: str) -> Runtime:
-    has_openvino = importlib.util.find_spec("openvino") is not None
-    if name == "keras":
-        return Runtime.REFERENCE
-    if name == "openvino":
-        if not has_openvino:
-            raise UsageError("OpenVINO is not installed on this machine. Use the runtime auto or keras.")
-        return Runtime.OPENVINO
+    if name in ("keras", "openvino"):
+        require_extra(name, f"The runtime {name}")
+        return Runtime(name)
     if name != "auto":
         raise UsageError(f"The runtime must be auto, keras or openvino, not {name!r}.")
-    if has_nvidia_driver():
+    if has_nvidia_driver() and has_extra("keras"):
         from pan_common.runtime.keras_backend import has_gpu
 
         if has_gpu():
             return Runtime.KERAS
         warn_of_unused_gpu()
-    return Runtime.OPENVINO if has_openvino else Runtime.KERAS
+    return Runtime.OPENVINO if has_extra("openvino") else Runtime.NUMPY
 
 
 @cache  # once is enough
@@ -49,5 +45,5 @@ def warn_of_unused_gpu() -> None:
     if has_nvidia_driver():
         log.warning(
             "this machine has an NVIDIA driver, but TensorFlow finds no GPU, so the CPU is used. "
-            f"Most often CUDA is missing: pip install '{DISTRIBUTION}[gpu]', or `make images GPU=1`."
+            f"Most often CUDA is missing: {install_command('gpu')}, or `make images GPU=1`."
         )

@@ -6,7 +6,6 @@ import os
 import uuid
 from collections.abc import Callable, Sequence
 from functools import cache
-from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
@@ -15,13 +14,11 @@ from pan_common.runtime.openvino_backend import ov
 
 log = logging.getLogger(__name__)
 
-_EXPORTING_LIBRARIES = ("keras", "keras-nlp", "tensorflow", "openvino")
-
 
 def cached(weights: str, code: Sequence[str], export: Callable[[], ov.Model]) -> ov.Model:
     """`weights` identifies the model, and `code` names the packages whose source shapes its graph."""
     root = Path(os.environ.get("PAN_CACHE") or Path.home() / ".cache" / "pan-authorship")
-    content = [weights, *map(_source_digest, code), _library_versions()]
+    content = [weights, *map(_source_digest, code), ov.get_version()]
     graph = root / f"{hashlib.sha256(repr(content).encode()).hexdigest()[:32]}.xml"
     constants = graph.with_suffix(".bin")
     try:
@@ -43,8 +40,3 @@ def _source_digest(package: str) -> str:
     """Text files count, since the sample that int8 is fitted on is one."""
     sources = sorted(file for file in Path(str(files(package))).rglob("*") if file.suffix in (".py", ".txt"))
     return hashlib.sha256(b"\0".join(file.read_bytes() for file in sources)).hexdigest()
-
-
-@cache
-def _library_versions() -> list[str]:
-    return [version(library) for library in _EXPORTING_LIBRARIES]

@@ -1,7 +1,9 @@
 """Keras, imported without TensorFlow's start-up noise. Importing this module takes seconds."""
 
 from pan_common import process
+from pan_common.runtime.extras import require_extra
 
+require_extra("keras", "This")
 with process.importing_tensorflow():
     import keras
     from keras import ops

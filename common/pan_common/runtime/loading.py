@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
+from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -26,11 +27,16 @@ def load_forward(fingerprint: str, build: Callable[[], "keras.Model"], runtime: 
     if runtime is not Runtime.OPENVINO:
         return keras_forward(build())
     from pan_common.runtime import exports
-    from pan_common.runtime.openvino_backend import compile_network, from_keras
+    from pan_common.runtime.openvino_backend import compile_network, ov
+
+    def export() -> ov.Model:
+        from pan_common.runtime.keras_export import from_keras
+
+        return from_keras(build())
 
     # A network's graph may depend on any module of its own package or of this one.
     code = (build.__module__.partition(".")[0], "pan_common")
-    export = exports.cached(fingerprint, code, lambda: from_keras(build()))
+    graph = exports.cached(f"{fingerprint} {version('keras')} {version('tensorflow')}", code, export)
     # Compiling takes longer than most documents do, and a run may never need this network.
-    compiled = cache(lambda: compile_network(export))
+    compiled = cache(lambda: compile_network(graph))
     return lambda inputs: compiled()(inputs)

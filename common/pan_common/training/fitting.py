@@ -16,7 +16,7 @@ from pan_common.io.files import drafting
 from pan_common.io.progress import progress
 from pan_common.runtime.hardware import cores, has_bfloat16
 from pan_common.runtime.keras_backend import has_gpu, keras
-from pan_common.runtime.prefetch import prefetched
+from pan_common.runtime.threads import prefetched
 
 log = logging.getLogger(__name__)
 

@@ -12,6 +12,7 @@ from pan_common.artifacts.weights import assign
 from pan_common.encoder.encoder import Encoder
 from pan_common.encoder.source import EncoderSource
 from pan_common.runtime.choice import Forward, Runtime
+from pan_common.runtime.extras import require_extra
 from pan_common.runtime.loading import load_forward
 from pan_common.text.typography import uniform
 from pan_style.networks.bbcg.config import BbcgRecipe
@@ -30,6 +31,7 @@ _BATCH_TOKENS = 1024  # small enough that a few documents fill a batch, so more 
 
 class BbcgModel:
     def __init__(self, recipe: BbcgRecipe, model: ModelFolder, runtime: Runtime) -> None:
+        require_extra("keras", "The network bbcg")
         self._encoder = Encoder(EncoderSource.of_model(recipe.encoder, model), runtime)
         self._joined_after_bert = recipe.joined_after_bert
         self._lookback = recipe.lookback

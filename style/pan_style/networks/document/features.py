@@ -79,6 +79,10 @@ def padded_size(units: int) -> int:
     return next((size for size in PADDED_SIZES if units <= size), units)
 
 
+def one_hot(task: str | None) -> np.ndarray:
+    return np.array([task == known for known in TASKS], np.float32)
+
+
 def stack(windows: Sequence[Window], tasks: Sequence[str | None], size: int) -> dict[str, np.ndarray]:
     """A batch, padded to `size` units. `tasks` names the PAN task of each window that has one."""
     batch = {
@@ -87,7 +91,7 @@ def stack(windows: Sequence[Window], tasks: Sequence[str | None], size: int) -> 
     }
     batch["lexical"] = np.zeros((len(windows), size, size, LEXICAL_WIDTH), np.float32)
     batch["present"] = np.zeros((len(windows), size), np.float32)
-    batch["task"] = np.array([[task == known for known in TASKS] for task in tasks], np.float32)
+    batch["task"] = np.array([one_hot(task) for task in tasks])
     for row, window in enumerate(windows):
         batch["present"][row, : len(window["surface"])] = 1
         for name, array in window.items():

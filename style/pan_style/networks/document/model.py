@@ -19,10 +19,10 @@ from pan_style.results import Analysis
 class DocumentModel:
     def __init__(self, recipe: DocumentRecipe, model: ModelFolder, runtime: Runtime) -> None:
         encoder = Encoder(EncoderSource.of_model(recipe.encoder, model), runtime) if recipe.encoder else None
-        self._general = Reader(recipe.layers, model.weights, model.fingerprint, encoder, runtime)
+        self._general = Reader(recipe.layers, model.weights, encoder, runtime)
         self._narrative: tuple[Reader, np.ndarray] | None = None
         if own := under(NARRATIVE, model.weights):
-            reader = Reader(recipe.layers, own, f"{model.fingerprint} {NARRATIVE}", encoder, runtime)
+            reader = Reader(recipe.layers, own, encoder, runtime)
             self._narrative = reader, own[GATE]
 
     def analyse(

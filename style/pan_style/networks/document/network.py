@@ -3,6 +3,8 @@
 Pooled BERT vectors and surface habits describe each unit, and a BiLSTM reads the units in order. Every pair
 of units then has a cell in a grid, which convolution and pooling refine with what the other cells say.
 
+Prediction runs `numpy_network.py`, which must follow any change here.
+
 In the shapes, B is the batch of windows, U their units, and W the recipe's width.
 """
 
@@ -80,7 +82,7 @@ def _read_bert(bert: Any, present: Any, settings: Layers) -> tuple[Any, Any]:
     width, dropout = settings.width, 2 * settings.dropout
     by_layer = ops.unstack(bert, bert.shape[2], 2)
     centred = [vectors - _mean(vectors, present, 1) for vectors in by_layer]
-    flat = layers.Reshape((-1, bert.shape[2] * bert.shape[3]))(bert)  # OpenVINO fails on rejoining `by_layer`
+    flat = layers.Reshape((-1, bert.shape[2] * bert.shape[3]))(bert)
     related = [4 * _cosines(vectors) for vectors in by_layer + centred * settings.context]
     related += _learned_cosines(flat, 2 * width, dropout, "meaning")
     meaning = layers.Dense(width, "gelu", name="meaning")(layers.Dropout(dropout)(flat))

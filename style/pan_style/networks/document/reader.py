@@ -1,16 +1,15 @@
 """Finds changes with one document network. A long document is read in overlapping windows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import compress, pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import expit
 
 from pan_common.artifacts.weights import assign
 from pan_common.encoder.encoder import Encoder
-from pan_common.runtime.choice import Forward, Runtime
-from pan_common.runtime.loading import load_forward
+from pan_common.runtime.choice import Runtime
+from pan_common.runtime.loading import keras_forward
 from pan_common.text.typography import uniform
 from pan_style.data.layouts import TASKS
 from pan_style.networks.decoding.decision_rule import ANY_DOCUMENT, PAN_TASK, DecisionRule
@@ -21,15 +20,14 @@ from pan_style.networks.document.features import (
     WINDOW,
     Centring,
     FeatureStatistics,
+    Window,
     padded_size,
     spread,
     stack,
 )
 from pan_style.networks.document.members import members_in
+from pan_style.networks.document.numpy_network import NumpyNetwork
 from pan_style.results import Analysis
-
-if TYPE_CHECKING:
-    import keras
 
 _SURE_CHANGE = 0.75
 _SAMPLE = 5  # units that stand for an author or a stretch of a long document
@@ -42,7 +40,6 @@ class Reader:
         self,
         layers: Layers,
         weights: Mapping[str, np.ndarray],
-        fingerprint: str,
         encoder: Encoder | None,
         runtime: Runtime,
     ) -> None:
@@ -56,27 +53,21 @@ class Reader:
         if encoder:
             self._bert = encoder, Centring.from_weights(weights)
 
-        def load(member: int, own: Mapping[str, np.ndarray]) -> Forward:
-            def build() -> "keras.Model":
-                from pan_style.networks.document.network import build_network
-
-                return assign(build_network(layers, self._bert and self._bert[1].shape), own)
-
-            return load_forward(f"{fingerprint} {member}", build, runtime)
-
-        self._members = [load(member, own) for member, own in enumerate(members_in(weights))]
+        bert_shape = self._bert and self._bert[1].shape
+        self._members = [
+            _in_keras(layers, own, bert_shape) if runtime is Runtime.REFERENCE else NumpyNetwork(layers, own)
+            for own in members_in(weights)
+        ]
 
     def analyse(
         self, documents: Sequence[Sequence[str]], max_authors: int | None, task: str | None
     ) -> list[Analysis]:
         task = self._if_learnt(task)
         vectors = self._encode([unit for units in documents for unit in units])
-        found = {}
-        # By size, since the runtime plans anew whenever the shape changes.
-        for index, units in sorted(enumerate(documents), key=lambda item: len(item[1])):
-            decode = self._decode if len(units) <= WINDOW else self._decode_long
-            found[index] = decode(units, vectors, max_authors, task)
-        return [found[index] for index in range(len(documents))]
+        return [
+            (self._decode if len(units) <= WINDOW else self._decode_long)(units, vectors, max_authors, task)
+            for units in documents
+        ]
 
     def similarity(self, units: Sequence[str], task: str | None) -> np.ndarray:
         """More units than a window holds are compared half a window against half a window."""
@@ -165,7 +156,20 @@ class Reader:
         )
 
     def _grid(self, units: Sequence[str], vectors: Vectors, task: str | None) -> np.ndarray:
-        """One window at a time: the runtime keeps memory for every shape of batch that it has seen."""
         bert = {"bert": np.array([vectors[unit] for unit in units])} if vectors else {}
-        batch = stack([self._statistics.describe(units) | bert], [task], padded_size(len(units)))
-        return np.mean([network(batch)[0, : len(units), : len(units)] for network in self._members], 0)
+        window = self._statistics.describe(units) | bert
+        return np.mean([network(window, task) for network in self._members], 0)
+
+
+def _in_keras(
+    layers: Layers, weights: Mapping[str, np.ndarray], bert_shape: tuple[int, int] | None
+) -> Callable[[Window, str | None], np.ndarray]:
+    from pan_style.networks.document.network import build_network
+
+    forward = keras_forward(assign(build_network(layers, bert_shape), weights))
+
+    def log_odds(window: Window, task: str | None) -> np.ndarray:
+        units = len(window["surface"])
+        return forward(stack([window], [task], padded_size(units)))[0, :units, :units]
+
+    return log_odds

@@ -11,6 +11,7 @@ from pan_common.artifacts.weights import assign
 from pan_common.encoder.encoder import Encoder
 from pan_common.encoder.source import EncoderSource
 from pan_common.runtime.choice import Runtime
+from pan_common.runtime.extras import require_extra
 from pan_common.runtime.loading import load_forward
 from pan_common.text.sentences import peng21_fragments
 from pan_verify.networks.evidence import Evidence, Question
@@ -27,6 +28,7 @@ class Peng21Model:
     collections = None
 
     def __init__(self, recipe: Peng21Recipe, model: ModelFolder, runtime: Runtime) -> None:
+        require_extra("keras", "The network peng21")
         self._encoder = Encoder(EncoderSource.of_model(recipe.encoder, model), runtime)
         self._fragments = recipe.fragments
 

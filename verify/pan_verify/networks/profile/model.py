@@ -11,6 +11,7 @@ from pan_common.embedding.rates import LONGEST_PASSAGE, SHORTEST_PASSAGE
 from pan_common.encoder.encoder import Encoder
 from pan_common.encoder.source import EncoderSource
 from pan_common.runtime.choice import Runtime
+from pan_common.runtime.extras import require_extra
 from pan_common.runtime.loading import load_forward
 from pan_verify.networks.evidence import Evidence, Question
 from pan_verify.networks.profile.config import ProfileRecipe
@@ -33,6 +34,7 @@ class ProfileModel:
     collections = None
 
     def __init__(self, recipe: ProfileRecipe, model: ModelFolder, runtime: Runtime) -> None:
+        require_extra("keras", "The network profile")
         weights = from_stored(model.weights)
         self._vocabulary = Vocabulary(weights["small_words"], weights["buckets"])
         channels = ["stylometry", "bert"] if recipe.encoder else ["stylometry"]
