@@ -1,15 +1,14 @@
 """The built images, run as PAN and TIRA run them."""
 
 import json
-import shutil
 import subprocess
+from importlib import import_module
 
 import pytest
 
 from attribution_folders import write_collection
 from essays import save_docx
-from pan_verify import Verifier
-from pinned_answers import PINNED
+from run_inputs import flags
 from tools import tira_output
 from tools.images import ROOT, SYSTEMS
 from writers import write_author_folders
@@ -67,7 +66,7 @@ def test_an_image_holds_its_own_system_and_nothing_else_of_the_checkout(system):
         "run", *SANDBOX, "--entrypoint=sh", f"pan-{system}", "-c", "ls -A /app; ls -A /app/models"
     )
     expected = ["LICENSE", "common", "models", "pyproject.toml", "requirements.lock", system]
-    assert listed.stdout.split() == [*expected, *["embedding"] * (system == "verify"), system]
+    assert listed.stdout.split() == [*expected, "embedding", system]
 
 
 @pytest.fixture
@@ -107,21 +106,30 @@ def test_attribute_answers_pans_folders_from_in_to_out(on_my_files, tmp_path):
 
 
 @pytest.fixture
-def image_restored():
+def image_restored(system):
     """Baking in another model moves the tag."""
-    original = docker("image", "inspect", "--format={{.Id}}", "pan-verify").stdout.strip()
+    original = docker("image", "inspect", "--format={{.Id}}", f"pan-{system}").stdout.strip()
     yield
-    docker("tag", original, "pan-verify")
+    docker("tag", original, f"pan-{system}")
 
 
-@pytest.mark.thorough
-def test_a_users_model_becomes_the_default(tmp_path, image_restored):
-    """For one system, since the Dockerfiles differ only in its name."""
-    model = shutil.copytree(PINNED / "format-1/verify/peng21", tmp_path / "my result/model")
-    subprocess.run(["make", "-C", ROOT, "images", f"MODEL={model}"], check=True)
-    (answers,) = predict("verify", tmp_path / "default", options=STRANGER).values()
-    pairs = (
-        json.loads(line)["pair"] for line in (ROOT / "examples/verify/pairs.jsonl").read_bytes().splitlines()
-    )
-    expected = [verdict.value for verdict in Verifier.load(model).predict(pairs)]
-    assert [json.loads(line)["value"] for line in answers.splitlines()] == pytest.approx(expected, abs=1e-3)
+# The Dockerfiles differ only in the system's name, so one of them is enough for every change.
+@pytest.mark.parametrize("system", ["verify", pytest.param("style", marks=pytest.mark.thorough)])
+def test_the_model_from_make_reproduce_becomes_the_default(
+    system, tiny_encoder, tmp_path, request, image_restored
+):
+    def make(*arguments):
+        subprocess.run(["make", "-C", ROOT, *arguments], check=True)
+
+    corpus, result = request.getfixturevalue(f"{system}_corpus"), tmp_path / "my result"
+    settings = f"SYSTEM={system}", f"DATA={corpus}", "RECIPE=toy", f"ENCODER={tiny_encoder}"
+    make("reproduce", *settings, f"OUTPUT={result}")
+    make("images", f"MODEL={result / 'model'}")
+    in_image, here = predict(system, tmp_path / "image", options=STRANGER), tmp_path / "here"
+    arguments = flags(ROOT / "examples" / system, here, result / "model")
+    assert import_module(f"pan_{system}.cli").main(arguments) == 0
+    for name, content in in_image.items():
+        expected = [
+            pytest.approx(json.loads(line), abs=1e-3) for line in (here / name).read_bytes().splitlines()
+        ]
+        assert list(map(json.loads, content.splitlines())) == expected
