@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -116,9 +117,13 @@ def test_a_plain_install_runs_the_commands_on_documents(plain, tmp_path):
     assert answer("compare", *FORMAL)["same_author"]
     assert answer("attribute", questioned, "--candidates", known)["texts"][0]["author"] == "chatty"
     assert len(answer("group", known, "--authors=3")["groups"]) == 3
+    assert answer("validate", known)["attribution"]["texts"] == 6
+    (tmp_path / "submitted").mkdir()
+    shutil.copy(questioned, tmp_path / "submitted/chatty.txt")
+    assert answer("screen", "submitted", "--known", known)["texts"][0]["author"] == "chatty"
     inspected = output(plain / "pan-style", "inspect", essays.EXAMPLES / "three-voices.md", "--report=i.html")
     assert inspected.startswith("3 authors suggested")
-    assert len(list(tmp_path.glob("*.html"))) == 4
+    assert len(list(tmp_path.glob("*.html"))) == 6
 
 
 def test_a_plain_install_calibrates(plain, verify_corpus, tmp_path):
