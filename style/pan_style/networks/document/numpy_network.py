@@ -5,6 +5,7 @@ It reads one window, so nothing is padded. In the shapes, U is the window's unit
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from scipy.special import erf, expit
@@ -13,7 +14,7 @@ from pan_common.io.errors import PanError
 from pan_style.networks.document.config import Layers
 from pan_style.networks.document.features import Window, one_hot
 
-Array = np.ndarray
+Array: TypeAlias = np.ndarray
 
 
 @dataclass(frozen=True)
