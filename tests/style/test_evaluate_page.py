@@ -1,3 +1,4 @@
+import csv
 import json
 import shutil
 
@@ -36,7 +37,7 @@ def test_a_subset_with_a_missing_solution_is_not_drawn(tmp_path):
     (tmp_path / "dataset3/solution-problem-1.json").unlink()
     assert evaluate(tmp_path) == 1
     page = (tmp_path / "r.html").read_text(encoding="utf-8")
-    assert "not scored" in page and "dataset2" in page and "dataset3" not in page
+    assert "not scored" in page and "<h2>dataset2" in page and "<h2>dataset3" not in page
 
 
 def test_the_figures_have_a_point_for_each_subset(tmp_path):
@@ -44,9 +45,7 @@ def test_the_figures_have_a_point_for_each_subset(tmp_path):
     assert (
         main(["evaluate", "-t", str(TRUTH), "-p", str(tmp_path), "--figures", str(tmp_path / "drawn")]) == 0
     )
-    rows = [
-        line.split(",") for line in (tmp_path / "drawn/roc.csv").read_text(encoding="utf-8-sig").splitlines()
-    ]
+    rows = list(csv.reader((tmp_path / "drawn/roc.csv").read_text(encoding="utf-8-sig").splitlines()))
     points = {name.split()[0]: (float(x), float(y)) for _, name, x, y in rows[1:] if name != "chance"}
     assert points == dict.fromkeys(("dataset1", "dataset2", "dataset3"), (0, 1))
     assert "dataset3" in (tmp_path / "drawn/reliability.svg").read_text(encoding="utf-8")

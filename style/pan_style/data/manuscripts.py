@@ -19,7 +19,7 @@ _WITH_KNOWN, _WITH_REFERENCE, _BY_SENTENCE = 0.35, 0.1, 0.03
 _LONG = 30_000  # characters
 ONE_WORK = 12_000  # up to so many, what is checked against known texts is one essay or article
 _LEAPS = 0.8  # that a writer leaves a work for another before having to
-_GENERATED_PASSAGES, _GENERATED_STRETCHES, _OF_ANOTHER_KIND, _WITH_DIGRESSION = 0.33, 0.06, 0.08, 0.15
+_GENERATED_PASSAGES, _GENERATED_STRETCHES, _OF_ANOTHER_KIND, _WITH_DIGRESSION = 0.33, 0.06, 0.2, 0.15
 
 
 @dataclass(frozen=True)

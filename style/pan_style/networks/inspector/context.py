@@ -28,15 +28,23 @@ class Sides:
     """Texts as the scoring takes them."""
 
     embedded: Embedded
-    placing: np.ndarray
-    """Their cosines with the reference or, if there is none, their likeness to the kinds of text."""
+    likeness: np.ndarray
+    """To the kinds of text."""
+
+    with_reference: np.ndarray
+    """Cosines."""
 
     def __getitem__(self, texts: np.ndarray | slice) -> "Sides":
-        return Sides(self.embedded[texts], self.placing[texts])
+        return Sides(self.embedded[texts], self.likeness[texts], self.with_reference[texts])
 
     def put(self, row: int, one: "Sides") -> None:
         self.embedded.vectors[row], self.embedded.measures[row] = one.embedded.vectors, one.embedded.measures
-        self.placing[row] = one.placing[0]
+        self.likeness[row], self.with_reference[row] = one.likeness[0], one.with_reference[0]
+
+    def register_gap(self, first: int, second: int) -> float:
+        """How much nearer each is to its own nearest kind than to the other's, which the embedding hides."""
+        ours, theirs = self.likeness[[first, second], :, 0]
+        return float(ours[theirs.argmin()] - ours.min() + theirs[ours.argmin()] - theirs.min())
 
 
 class Context:
@@ -77,11 +85,11 @@ class Context:
         """Of each with its partner, or of one with many."""
         cosines = np.vecdot(first.embedded.vectors, second.embedded.vectors)
         measures = np.array(np.broadcast_arrays(first.embedded.measures, second.embedded.measures))
-        placing = np.array(np.broadcast_arrays(first.placing, second.placing))
         if self._reference:
-            return self._reference.as_reference(cosines, measures, placing)
+            with_reference = np.array(np.broadcast_arrays(first.with_reference, second.with_reference))
+            return self._reference.as_reference(cosines, measures, with_reference)
         assert self._embedding
-        kinds = statistics.among_kinds(placing[0], placing[1], self._embedding.kinds.corpora)
+        kinds = statistics.among_kinds(first.likeness, second.likeness, self._embedding.kinds.corpora)
         return self._scorer.alone(statistics.of_pairs(cosines, *measures) | kinds)
 
     def known_log_ratios(self, texts: Sides) -> np.ndarray:
@@ -100,9 +108,8 @@ class Context:
         return ratios + np.where(highest >= 0, (alone - highest).clip(0), 0)[:, None]
 
     def _placed(self, texts: Sequence[Tally], embedded: Embedded) -> Sides:
-        if self._reference or not self._embedding:
-            return Sides(embedded, embedded.cosines(self._strangers))
-        return Sides(embedded, self._embedding.likeness(texts))
+        likeness = self._embedding.likeness(texts) if self._embedding else np.zeros((len(texts), 1, 1))
+        return Sides(embedded, likeness, embedded.cosines(self._strangers))
 
 
 def _sample(pieces: Sequence[Tally], most: int) -> Tally:

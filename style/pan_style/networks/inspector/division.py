@@ -20,7 +20,7 @@ from pan_style.networks.inspector.weighing import (
     threshold_terms,
 )
 
-_ONCE_SPLIT, _STRETCH = 0.7, 5000  # a third author of so many characters is twice as likely as a second was
+_ONCE_SPLIT, _STRETCH = 0.7, 1500  # a third author of so many characters is twice as likely as a second was
 _STRAY, _STRAY_SHARE = 2000, 0.1  # characters; of its author's longest stretch
 
 

@@ -21,6 +21,7 @@ class Join(NamedTuple):
     distance: float
     """The scoring's two log ratios, of one author against two."""
 
+    register_gap: float
     known: np.ndarray
     """The two sides' log ratios for each known writer."""
 
@@ -54,7 +55,8 @@ def joins_of(blocks: Blocks, segments: np.ndarray, context: Context) -> Iterator
         pair = divmod(int(order.argmax()), count)
         larger, smaller = sorted(pair, key=lambda row: -blocks.lengths[parts[row]].sum())
         cosine, distance = table[:, larger, smaller].tolist()
-        yield Join(parts[larger], parts[smaller], cosine, distance, known[[larger, smaller]])
+        gap = sides.register_gap(larger, smaller)
+        yield Join(parts[larger], parts[smaller], cosine, distance, gap, known[[larger, smaller]])
         if left > 1:
             labels[parts[smaller]] = larger
             parts[larger] = np.union1d(parts[larger], parts[smaller])

@@ -16,13 +16,13 @@ REGRESSION, THRESHOLD = "change/regression", "change/threshold"
 document, and one for where `is_one_work`."""
 
 TERMS = (
-    *("cosine", "distance", "probe", "smaller", "larger", "places", "scatter", "one"),
+    *("cosine", "distance", "register", "probe", "smaller", "larger", "places", "scatter", "one"),
     *("enclosed", "enclosed_topic", "known_apart", "one_work_topic"),
 )
 
 _KNOTS = np.log([2500, 10_000, 40_000, 150_000])  # characters of a document
 _USUAL_LENGTH, _USUAL_TOPIC = 3000, 0.03  # characters; a cosine of rare words
-_USUAL_GAP = 1.0  # of the probe, between one writer's passages
+_USUAL_PROBE_GAP, _USUAL_REGISTER_GAP = 1.0, 0.03  # between one writer's passages
 _FEW_KINDS = 5
 _PASSAGE = 10_000  # characters
 
@@ -46,7 +46,12 @@ def _terms(join: Join, blocks: Blocks, one_work: bool) -> list[float]:
     topic = np.log(blocks.cohesion(*parts)[1] / _USUAL_TOPIC + 0.3)
     enclosed = smaller < 0 and np.isin([join.smaller[0] - 1, join.smaller[-1] + 1], join.larger).all()
     return [
-        *(join.cosine, join.distance, max(np.ptp(probed) - _USUAL_GAP, 0)),
+        *(
+            join.cosine,
+            join.distance,
+            max(join.register_gap - _USUAL_REGISTER_GAP, 0),
+            max(np.ptp(probed) - _USUAL_PROBE_GAP, 0),
+        ),
         *(smaller, larger, np.log(total / sizes[0]), smaller - run, 1),
         *(float(enclosed), enclosed * topic),
         *(log_ratio_apart(*join.known), one_work * topic),
@@ -63,8 +68,9 @@ def is_well_learnt(context: Context) -> bool:
 
 
 def threshold_terms(blocks: Blocks, context: Context) -> np.ndarray:
-    by_length = [np.interp(np.log(blocks.lengths.sum()), _KNOTS, row) for row in np.eye(len(_KNOTS))]
-    return np.array([*by_length, context.writers > 0, not is_well_learnt(context)])
+    """Each step of length adds to the last, so that a length which no trial had keeps the nearest one's."""
+    steps = np.clip((np.log(blocks.lengths.sum()) - _KNOTS[:-1]) / np.diff(_KNOTS), 0, 1)
+    return np.array([1, *steps, context.writers > 0, not is_well_learnt(context)])
 
 
 def is_familiar(blocks: Blocks, context: Context) -> bool:
