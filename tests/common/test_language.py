@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from pan_common.text.language import language_of
+from pan_common.text.language import language_name, language_of
 from pan_common.text.typography import uniform, without_optional_marks
 
 MARKED = {
@@ -29,3 +29,20 @@ def test_with_accents_and_vowel_signs_or_without(language, text):
 
 def test_a_language_that_spells_with_macrons_is_still_told():
     assert language_of("Zemnieks negribēja braukt uz pilsētu, jo ceļš bija ļoti slikts un ārā lija.") == "lv"
+
+
+# Model-written.
+NEIGHBOURS = {
+    "Slovak": "Dnes však nikto nechcel vyjsť z domu, pretože od včera prší. Sestra už nemôže prísť.",
+    "Galician": "Hoxe ninguén quixo saír da casa, porque chove. A miña irmá escribe que xa non pode vir.",
+    "Afrikaans": "Vandag wou niemand uit die huis gaan nie, want dit reën. My suster kan nie meer kom nie.",
+    "Belarusian": "Але сёння ніхто не хацеў выходзіць з дому, бо з учорашняга дня ідзе дождж.",
+    "Serbian": "Али данас нико није хтео да изађе из куће, јер од јуче пада киша, а сестра не може да дође.",
+    "Serbo-Croatian": "Put vodi od crkve do reke. Ali danas niko nije hteo da izađe iz kuće, jer od juče "
+    "pada kiša. Moja sestra piše da više ne može da dođe, iako je vreme lepo i put kratak.",
+}
+
+
+@pytest.mark.parametrize(("name", "text"), NEIGHBOURS.items(), ids=list(NEIGHBOURS))
+def test_a_neighbour_or_another_alphabet_does_not_pass_for_a_known_language(name, text):
+    assert language_name(language_of(text)) == name

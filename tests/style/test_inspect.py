@@ -74,7 +74,7 @@ def test_one_paragraph_is_not_called_one_author(inspect, tmp_path):
 
 def test_another_language_gets_a_warning(inspect):
     output = inspect(
-        ["Het pad loopt van de kerk naar de rivier, en wij lopen er elke ochtend."] * 5, "--json"
+        ["Polku kulkee kirkolta alas joelle, ja me kävelemme sitä joka aamu yhdessä."] * 5, "--json"
     )
     assert "not in English" in output.err and "not_english" in json.loads(output.out)["limits"]
 

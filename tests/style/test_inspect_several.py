@@ -42,7 +42,7 @@ def test_a_line_for_each_file_and_the_most_doubtful_first(inspect):
     lines = printed.partition("\n\n")[0].splitlines()
     assert [line.split()[:3] for line in lines] == [
         [MIXED, "2", "authors"],
-        [ALONE, "One", "author"],
+        [ALONE, "No", "change"],
         [SHORT, "Cannot", "tell"],
     ]
     assert "1 change at paragraph 17, page 4" in lines[0] and "no clearance" in printed
@@ -52,7 +52,8 @@ def test_json_is_that_of_each_file_alone_and_the_model_is_loaded_once(inspect, m
     alone = [{"file": name, **json.loads(inspect(name, "--json").out)} for name in (MIXED, ALONE)]
     loads, load = [], Detector.load
     monkeypatch.setattr(Detector, "load", lambda *arguments: loads.append(1) or load(*arguments))
-    assert list(map(json.loads, inspect(ALONE, MIXED, ALONE, "--json").out.splitlines())) == alone
+    together = list(map(json.loads, inspect(ALONE, MIXED, ALONE, "--json").out.splitlines()))
+    assert [own | {"record": None} for own in together] == [own | {"record": None} for own in alone]
     assert loads == [1]
 
 

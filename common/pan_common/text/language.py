@@ -16,6 +16,7 @@ _ENGLISH = frozenset(
 )
 _WORD = re.compile(r"[^\W\d_]{1,12}")  # bounded, so that scripts without spaces count as many words
 _ASCII_WORD = re.compile("[a-z]{1,12}")  # the same on ASCII, and quicker
+_CYRILLIC = re.compile("[а-џ]")
 _ENOUGH_WORDS = 30
 _LEAST_ENGLISH_SHARE, _SURELY_ENGLISH_SHARE = 0.08, 0.15  # English prose has about 0.3
 _SAMPLES, _SAMPLE_LENGTH = 8, 400
@@ -38,6 +39,8 @@ def language_of(text: str) -> str:
     import py3langid
 
     language = py3langid.classify(sample)[0]
+    if language == "sr" and 4 * len(_CYRILLIC.findall(sample)) < len(sample):
+        return "hbs"  # Serbo-Croatian: in Latin letters it shares no n-gram with Cyrillic Serbian
     return max(_GREEK, key=lambda code: len(_GREEK[code].findall(sample))) if language in _GREEK else language
 
 

@@ -21,6 +21,10 @@ class Documents:
     same_kind: dict[str, str]
     """Files that only add works to another one's authors. The embedding does not learn from them."""
 
+    @property
+    def shares_split(self) -> tuple[float, float]:
+        return self.false_alarms, self.false_alarms_in_one_work
+
 
 @dataclass(frozen=True)
 class Generated:

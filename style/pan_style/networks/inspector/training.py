@@ -14,7 +14,7 @@ from pan_common.embedding.training import Languages
 from pan_common.io.errors import UsageError
 from pan_common.io.progress import progress
 from pan_common.scoring.fitting import fit_scorer
-from pan_common.scoring.fold_trials import all_trials
+from pan_common.scoring.fold_trials import Embeddings, all_trials
 from pan_common.scoring.scorer import Scorer
 from pan_common.training.features import Features, concatenated, kept_trials
 from pan_common.training.run import Trained, TrainingRun
@@ -29,37 +29,38 @@ from pan_style.networks.inspector.trials import fit_weighing, rows_of
 
 def train(run: TrainingRun[InspectorRecipe], examples: Examples) -> Trained:
     recipe, corpora = run.recipe, examples.authors.corpora
-    embeddings = partial(
-        embedding_of, Languages(corpora, recipe.embedding, recipe.seed, run.start), work=run.work
-    )
+    languages = Languages(corpora, recipe.embedding, recipe.seed, run.start)
+    embeddings = partial(embedding_of, languages, work=run.work)
     scorer = fit_scorer(all_trials(examples.authors, embeddings, recipe, run.work))
-
-    def rows(fold: Fold) -> Features:
-        return documents_of(
-            fold, probed(embeddings(fold), fold, examples, recipe.seed, run.work), scorer, examples, recipe
-        )
-
-    folds = plan_folds(corpora, recipe.trials.folds)
-    tried = concatenated(
-        [kept_trials(run.work / f"documents-{f.number + 1}.npz", partial(rows, f)) for f in folds]
-    )
-    if (
-        not tried
-        or len(set(tried["differ"][tried["is_clear"]])) < 2
-        or not tried["leaps"][tried["second_author"] == 0].any()
-    ):
-        raise UsageError("The texts are too few or too short to assemble documents.")
-    embedding = probed(embeddings(None), None, examples, recipe.seed, run.work)
+    tried = all_documents(embeddings, scorer, examples, recipe, run.work)
+    embedding = _probed(embeddings(None), None, examples, recipe.seed, run.work)
     facts = {
         "Languages": ", ".join(languages_of(embedding)),
         "Authors": sum(len(corpus.authors) for corpus in corpora),
         "Assembled documents": len(tried["joins"]),
     }
-    weighing = fit_weighing(tried, (recipe.documents.false_alarms, recipe.documents.false_alarms_in_one_work))
+    weighing = fit_weighing(tried, recipe.documents.shares_split)
     return Trained({**embedding, **prefixed(SCORING, scorer.weights), **weighing}, facts)
 
 
-def documents_of(
+def all_documents(
+    embeddings: Embeddings, scorer: Scorer, examples: Examples, recipe: InspectorRecipe, work: Path
+) -> Features:
+    def of_fold(fold: Fold) -> Features:
+        weights = _probed(embeddings(fold), fold, examples, recipe.seed, work)
+        return _documents_of(fold, weights, scorer, examples, recipe)
+
+    folds = plan_folds(examples.authors.corpora, recipe.trials.folds)
+    rows = concatenated(
+        [kept_trials(work / f"documents-{f.number + 1}.npz", partial(of_fold, f)) for f in folds]
+    )
+    has_both = rows and len(set(rows["differ"][rows["is_clear"]])) == 2
+    if not (has_both and rows["leaps"][rows["second_author"] == 0].any()):
+        raise UsageError("The texts are too few or too short to assemble documents.")
+    return rows
+
+
+def _documents_of(
     fold: Fold, weights: Weights, scorer: Scorer, examples: Examples, recipe: InspectorRecipe
 ) -> Features:
     pools, languages, found = pools_of(fold, examples, recipe.seed), languages_of(weights), []
@@ -74,7 +75,7 @@ def documents_of(
     return concatenated(found)
 
 
-def probed(embedding: Weights, fold: Fold | None, examples: Examples, seed: int, work: Path) -> Weights:
+def _probed(embedding: Weights, fold: Fold | None, examples: Examples, seed: int, work: Path) -> Weights:
     people, models = prompted_in(fold, examples.prompted, seed, new=False) if fold else examples.prompted
     if not models:
         return embedding

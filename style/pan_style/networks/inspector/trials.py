@@ -22,6 +22,7 @@ from pan_style.networks.inspector.weighing import (
 )
 
 _PURE = 0.7  # of a side, by one author
+_FOREIGN_WORTH = 4  # what people paste in is more often from elsewhere than from a like writer
 _FEWEST_TRIALS = 30
 _NO_JOIN = -10.0  # log odds
 
@@ -64,14 +65,17 @@ def fit_weighing(rows: Features, false_alarms: tuple[float, float]) -> Features:
     document = np.repeat(np.arange(len(rows["joins"])), rows["joins"])
     is_single = rows["second_author"] == 0
     # With nothing known, a writer who leaps between works must stay whole too.
-    hardest = is_single & (rows["leaps"] | rows["has_known"])
+    hardest = is_single & np.where(rows["one_work"], ~rows["leaps"], rows["leaps"] | rows["has_known"])
+    worth = np.where(rows["differ"] & (rows["has_foreign"] & ~rows["one_work"])[document], _FOREIGN_WORTH, 1)
     factors, thresholds, strongest = [], [], np.full((2, 2, len(is_single)), _NO_JOIN)
     for row, share in enumerate(false_alarms):
         own = rows["one_work"] == row
         own |= min(np.sum(own & hardest), np.sum(own[document] & rows["differ"])) < _FEWEST_TRIALS
         joins = own[document] & rows["is_clear"]
         regression = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
-        factors.append(regression.fit(rows["terms"][joins].astype(float), rows["differ"][joins]).coef_[0])
+        factors.append(
+            regression.fit(rows["terms"][joins].astype(float), rows["differ"][joins], worth[joins]).coef_[0]
+        )
         log_odds = rows["terms"] @ factors[-1]
         np.maximum.at(strongest[row, 0], document, log_odds)
         np.maximum.at(strongest[row, 1], document[rows["differ"]], log_odds[rows["differ"]])

@@ -23,6 +23,7 @@ TERMS = (
 _KNOTS = np.log([2500, 10_000, 40_000, 150_000])  # characters of a document
 _USUAL_LENGTH, _USUAL_TOPIC = 3000, 0.03  # characters; a cosine of rare words
 _USUAL_PROBE_GAP, _USUAL_REGISTER_GAP = 1.0, 0.03  # between one writer's passages
+_FULL_REGISTER_GAP = 0.15  # one writer has wider ones too, so more says no more
 _FEW_KINDS = 5
 _PASSAGE = 10_000  # characters
 
@@ -49,7 +50,7 @@ def _terms(join: Join, blocks: Blocks, one_work: bool) -> list[float]:
         *(
             join.cosine,
             join.distance,
-            max(join.register_gap - _USUAL_REGISTER_GAP, 0),
+            np.clip(join.register_gap - _USUAL_REGISTER_GAP, 0, _FULL_REGISTER_GAP),
             max(np.ptp(probed) - _USUAL_PROBE_GAP, 0),
         ),
         *(smaller, larger, np.log(total / sizes[0]), smaller - run, 1),
