@@ -109,7 +109,7 @@ def with_nothing_known(method: Method, writers: Sequence[Writer], count: int) ->
         yield name, len(documents), f"{split:.0%} split"
 
 
-def solved(method: Method, folder: Path) -> Row:
+def solved(method: Method, folder: Path) -> list[float]:
     parts, paragraphs = (
         json.loads((folder / "truth.json").read_bytes()),
         read_document(folder / "document.txt").paragraphs,
@@ -120,8 +120,7 @@ def solved(method: Method, folder: Path) -> Row:
         own.name: [uniform(read_document(f).text) for f in own.iterdir()]
         for own in (folder / "known").iterdir()
     }
-    right, wrong, _ = named(method, case, known, [part["author"] for part in parts])
-    return folder.name, 1, f"{right:.1%} of the text named rightly, {wrong:.1%} wrongly"
+    return named(method, case, known, [part["author"] for part in parts])[:2]
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -138,7 +137,9 @@ def main(argv: list[str] | None = None) -> None:
     )
     print_row("Documents", "How many", "Result")
     for case in options.cases:
-        print_row(*solved(method, case))
+        print_row(
+            case.name, 1, "{:.1%} of the text named rightly, {:.1%} wrongly".format(*solved(method, case))
+        )
     for rows in (with_known_writers, with_nothing_known):
         for row in rows(method, writers, options.documents):
             print_row(*row)

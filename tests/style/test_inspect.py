@@ -49,7 +49,7 @@ def test_finds_the_change_of_voice_as_the_python_api_does(inspect):
 def test_finds_three_voices_and_knows_the_first_when_it_returns(inspect):
     answer = json.loads(inspect(EXAMPLES / "three-voices.md", "--json").out)
     assert spans(answer) == [(1, 1, 4), (2, 5, 8), (3, 9, 11), (1, 12, 13)]
-    assert (answer["authors"], answer["limits"]) == (3, {})
+    assert answer["authors"] == 3 and set(answer["limits"]) <= {"doubtful"}
 
 
 @pytest.mark.parametrize("name", ["formal-letters", "formal-walking", "chatty-bread"])

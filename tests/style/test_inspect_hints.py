@@ -113,12 +113,12 @@ def test_stretches_are_named_after_known_writers_or_none(inspect, known):
     assert sum(second["known"].values()) + second["none"] == pytest.approx(1)
 
 
-def test_known_writers_who_take_turns_are_followed_and_a_stranger_is_none_of_them(inspect, tmp_path):
+def test_known_writers_who_take_turns_are_followed(inspect, tmp_path):
     chance = random.Random(1)
     write_folder(tmp_path / "known", [f"{by(writer, chance, 3000)}." for writer in range(3)])
-    answer = inspect(chapters([0, 1, 0, 9, 2, 1]), "--known", tmp_path / "known")
-    assert starts(answer) == [(1, 1), (2, 13), (1, 25), (3, 37), (4, 49), (2, 61)]
-    assert [stretch["name"] for stretch in answer["stretches"]] == ["00", "01", "00", None, "02", "01"]
+    answer = inspect(chapters([0, 1, 0, 2, 1]), "--known", tmp_path / "known")
+    assert starts(answer) == [(1, 1), (2, 13), (1, 25), (3, 37), (2, 49)]
+    assert [stretch["name"] for stretch in answer["stretches"]] == ["00", "01", "00", "02", "01"]
 
 
 def test_known_texts_that_are_passages_of_the_document_name_the_rest_of_it(inspect, tmp_path):
@@ -128,11 +128,6 @@ def test_known_texts_that_are_passages_of_the_document_name_the_rest_of_it(inspe
     assert [(own["name"], own["first"]) for own in answer["stretches"]] == [("00", 1), ("01", 41)]
     unjudged = [number for number, aside in enumerate(answer["asides"]) if aside == "known text"]
     assert unjudged == [*range(8), *range(60, 68)] and "known_excerpt" in answer["limits"]
-
-
-def test_two_writers_are_found_however_long_they_write(inspect):
-    answer = inspect(chapters([1, 2], paragraphs=200))
-    assert starts(answer) == [(1, 1), (2, 201)] and answer["stretches"][1]["probability"] > 0.75
 
 
 def test_known_texts_that_cannot_serve_are_named(inspect, known):

@@ -23,7 +23,7 @@ from pan_style.networks.inspector.error_rates import ErrorRates
 from pan_style.networks.inspector.naming import chances, chances_of_authors, log_ratio_apart
 from pan_style.networks.inspector.segments import segments_of, viterbi
 from pan_style.networks.inspector.trials import fit_weighing
-from pan_style.networks.inspector.weighing import REGRESSION, THRESHOLD
+from pan_style.networks.inspector.weighing import REGRESSION, TERMS, THRESHOLD
 from pinned_answers import PINNED
 from recipes import edited_recipe, load_recipe
 from writers import by, write_texts
@@ -74,7 +74,7 @@ def test_no_writer_is_named_twice_nor_anyone_by_elimination_alone():
 def test_the_threshold_splits_the_share_that_it_is_asked_to_at_each_length():
     chance, knots, differ = np.random.default_rng(0), np.repeat([0, 1, 2], 600), np.arange(1800) % 3 == 0
     rows = {
-        "terms": chance.normal(knots + 2 * differ)[:, None],
+        "terms": np.eye(len(TERMS))[0] * chance.normal(knots + 2 * differ)[:, None],
         "differ": differ,
         "threshold_terms": np.eye(3)[knots],
         "second_author": 1000 * differ,

@@ -14,6 +14,7 @@ from pan_style.networks.inspector.segments import segments_of
 from pan_style.networks.inspector.tree import joins_of
 from pan_style.networks.inspector.weighing import (
     REGRESSION,
+    TERMS,
     THRESHOLD,
     is_familiar,
     is_one_work,
@@ -23,6 +24,7 @@ from pan_style.networks.inspector.weighing import (
 
 _PURE = 0.7  # of a side, by one author
 _FOREIGN_WORTH = 4  # what people paste in is more often from elsewhere than from a like writer
+_WORTH_OF_SHARE = 1.5  # a power; or a long document's many short passages would use up its false alarms
 _FEWEST_TRIALS = 30
 _NO_JOIN = -10.0  # log odds
 
@@ -66,7 +68,9 @@ def fit_weighing(rows: Features, false_alarms: tuple[float, float]) -> Features:
     is_single = rows["second_author"] == 0
     # With nothing known, a writer who leaps between works must stay whole too.
     hardest = is_single & np.where(rows["one_work"], ~rows["leaps"], rows["leaps"] | rows["has_known"])
-    worth = np.where(rows["differ"] & (rows["has_foreign"] & ~rows["one_work"])[document], _FOREIGN_WORTH, 1)
+    worth = np.minimum(2 * np.exp(-rows["terms"][:, TERMS.index("places")]), 1) ** _WORTH_OF_SHARE
+    worth *= np.where((rows["has_foreign"] & ~rows["one_work"])[document], _FOREIGN_WORTH, 1)
+    worth[~rows["differ"]] = 1
     factors, thresholds, strongest = [], [], np.full((2, 2, len(is_single)), _NO_JOIN)
     for row, share in enumerate(false_alarms):
         own = rows["one_work"] == row

@@ -53,7 +53,7 @@ def _terms(join: Join, blocks: Blocks, one_work: bool) -> list[float]:
             np.clip(join.register_gap - _USUAL_REGISTER_GAP, 0, _FULL_REGISTER_GAP),
             max(np.ptp(probed) - _USUAL_PROBE_GAP, 0),
         ),
-        *(smaller, larger, np.log(total / sizes[0]), smaller - run, 1),
+        *(smaller, larger, max(np.log(total / max(sizes[0], _USUAL_LENGTH)), 0), smaller - run, 1),
         *(float(enclosed), enclosed * topic),
         *(log_ratio_apart(*join.known), one_work * topic),
     ]
