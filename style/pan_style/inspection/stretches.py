@@ -13,7 +13,7 @@ from pan_style.results import Analysis
 
 CLEAR_CHANGE = 0.75
 _COLOURS = 8
-_SELDOM_MISSED = 0.2
+_SELDOM_MISSED = 0.25
 
 
 @dataclass(frozen=True, slots=True)

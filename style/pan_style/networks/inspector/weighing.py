@@ -71,6 +71,7 @@ def is_well_learnt(context: Context) -> bool:
 def threshold_terms(blocks: Blocks, context: Context) -> np.ndarray:
     """Each step of length adds to the last, so that a length which no trial had keeps the nearest one's."""
     steps = np.clip((np.log(blocks.lengths.sum()) - _KNOTS[:-1]) / np.diff(_KNOTS), 0, 1)
+    steps[1:] *= not is_one_work(blocks, context)  # too few are that long to fit a step to
     return np.array([1, *steps, context.writers > 0, not is_well_learnt(context)])
 
 
