@@ -24,6 +24,7 @@ _KNOTS = np.log([2500, 10_000, 40_000, 150_000])  # characters of a document
 _USUAL_LENGTH, _USUAL_TOPIC = 3000, 0.03  # characters; a cosine of rare words
 _USUAL_PROBE_GAP, _USUAL_REGISTER_GAP = 1.0, 0.03  # between one writer's passages
 _FULL_REGISTER_GAP = 0.15  # one writer has wider ones too, so more says no more
+_LONGEST_TRIAL = 300_000  # characters; a longer document is asked for no more
 _FEW_KINDS = 5
 _PASSAGE = 10_000  # characters
 
@@ -38,7 +39,7 @@ def _terms(join: Join, blocks: Blocks, one_work: bool) -> list[float]:
     """A short or scattered part could have been found in many ways, so it must differ more. Writers change
     their subject too, so rare words count only in a passage after which the text resumes, or in what
     is taken for one work."""
-    parts, total = (join.smaller, join.larger), blocks.lengths.sum()
+    parts, total = (join.smaller, join.larger), min(blocks.lengths.sum(), _LONGEST_TRIAL)
     lengths = [blocks.lengths[part] for part in parts]
     runs = np.add.reduceat(lengths[0], np.flatnonzero(np.diff(join.smaller, prepend=-2) > 1))
     sizes = lengths[0].sum(), lengths[1].sum(), np.average(runs, weights=runs)
