@@ -3,19 +3,21 @@
 python benchmarks/prepare_sets.py pan24 PAN24 OUTPUT         each level's last 600 documents as validation/
 python benchmarks/prepare_sets.py assembled PAIRS... OUTPUT  500 documents by the authors of these pairs
 python benchmarks/prepare_sets.py stories TEXTS OUTPUT       300 stories by sentence, from a .jsonl file
+python benchmarks/prepare_sets.py levels TEXTS OUTPUT        150 stories for each of PAN 2026's levels
 """
 
 import json
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
 
 from pan_common.io.author_texts import read_author_texts
-from pan_style.data.assembly import assemble, cut_passages
+from pan_style.data.assembly import Passage, assemble, cut_passages
 from pan_style.data.stories import assemble_story, cut_excerpts
+from pan_style.data.story_levels import SHAPES, assemble_at_level
 from pan_style.data.training_corpus import Document
 from pan_verify.data.discovery import labelled_pairs
 
@@ -41,11 +43,25 @@ def write_assembled(sources: list[Path], output: Path, count: int = 500) -> None
 
 
 def write_stories(source: Path, output: Path, count: int = 300) -> None:
-    """In the folder of one of PAN 2026's levels, and mostly longer than the network's window."""
+    """Of no level, and mostly longer than the network's window."""
     random = np.random.default_rng(300)
-    authors = list(cut_excerpts(((t.author, t.text) for t in read_author_texts(source)), random).values())
+    authors = _excerpts(source, 9000, random)
     lengths = random.integers(20, 80, count).tolist()
-    _write((assemble_story(authors, n, "", False, random) for n in lengths), output / "medium" / "validation")
+    _write((assemble_story(authors, n, "", False, random) for n in lengths), output)
+
+
+def write_levels(source: Path, output: Path, count: int = 150) -> None:
+    random = np.random.default_rng(2026)
+    authors = _excerpts(source, 45_000, random)
+    for level in SHAPES:
+        lengths = random.integers(100 if level == "medium" else 20, 140, count).tolist()
+        stories = (assemble_at_level(level, authors, length, False, random) for length in lengths)
+        _write(stories, output / level / "validation")
+
+
+def _excerpts(source: Path, characters: int, random: np.random.Generator) -> list[list[Passage]]:
+    texts = ((text.author, text.text) for text in read_author_texts(source))
+    return list(cut_excerpts(texts, characters, random).values())
 
 
 def _write(documents: Iterable[Document], output: Path) -> None:
@@ -61,10 +77,12 @@ def _write(documents: Iterable[Document], output: Path) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 4 or sys.argv[1] not in ("pan24", "assembled", "stories"):
+    of_one_input: dict[str, Callable[[Path, Path], None]]
+    of_one_input = {"pan24": split_pan24, "stories": write_stories, "levels": write_levels}
+    if len(sys.argv) < 4 or sys.argv[1] not in ("assembled", *of_one_input):
         sys.exit(__doc__)
     *inputs, target = map(Path, sys.argv[2:])
     if sys.argv[1] == "assembled":
         write_assembled(inputs, target)
     else:
-        (split_pan24 if sys.argv[1] == "pan24" else write_stories)(inputs[0], target)
+        of_one_input[sys.argv[1]](inputs[0], target)

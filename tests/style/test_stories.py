@@ -27,7 +27,7 @@ def write_texts(file, texts):
 @pytest.fixture(scope="module")
 def stories():
     chance = np.random.default_rng(0)
-    authors = list(cut_excerpts([(str(n), numbered_story(n)) for n in range(6)], chance).values())
+    authors = list(cut_excerpts([(str(n), numbered_story(n)) for n in range(6)], 9000, chance).values())
     return [assemble_story(authors, 32, "", False, chance) for _ in range(300)]
 
 

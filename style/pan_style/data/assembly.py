@@ -84,14 +84,14 @@ def _straight(text: str) -> str:
     return text.translate(str.maketrans("‘’“”", "''\"\""))
 
 
-def _curly(text: str) -> str:
+def curly(text: str) -> str:
     return re.sub(r'(?<!\S)"', "“", text).replace('"', "”").replace("'", "’")
 
 
 _QUOTE_STYLES: list[Callable[[str], str]] = [
     str,
     str,
-    _curly,
+    curly,
     lambda text: text.replace("'", '"'),
     lambda text: text.replace('"', "'"),
 ]

@@ -1,4 +1,4 @@
-"""Assembles documents of narrative prose with a sentence in each unit, as PAN 2026 has them."""
+"""Assembles documents of narrative prose with a sentence in each unit, of no particular level."""
 
 import re
 from collections import Counter, defaultdict
@@ -11,7 +11,7 @@ from pan_common.text.typography import uniform
 from pan_style.data.assembly import Passage, in_stream, labelled, one_of, quote_style
 from pan_style.data.training_corpus import Document
 
-_EXCERPT, _FEWEST_SENTENCES = 9000, 20  # characters; sentences of an excerpt
+_FEWEST_SENTENCES = 20  # of an excerpt
 _ONE_AUTHOR = 0.2
 _RAREST_CHANGE, _COMMONEST_CHANGE = 0.03, 0.6  # of the boundaries
 _ONE_CAST, _OWN_QUOTES = 0.4, 0.25
@@ -19,12 +19,14 @@ _WORD = re.compile(r"[^\W\d_]+")
 _WITHIN_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b(?!\.)")
 
 
-def cut_excerpts(texts: Iterable[tuple[str, str]], random: np.random.Generator) -> dict[str, list[Passage]]:
+def cut_excerpts(
+    texts: Iterable[tuple[str, str]], characters: int, random: np.random.Generator
+) -> dict[str, list[Passage]]:
     """For each author, consecutive sentences from somewhere in each of their texts."""
     excerpts = defaultdict(list)
     for author, text in texts:
-        start = int(random.integers(max(len(text) - _EXCERPT, 0) + 1))
-        lines = filter(None, map(uniform, text[start : start + _EXCERPT].splitlines()))
+        start = int(random.integers(max(len(text) - characters, 0) + 1))
+        lines = filter(None, map(uniform, text[start : start + characters].splitlines()))
         whole = [sentence for line in lines for sentence in sentences(line) if _WORD.search(sentence)][1:-1]
         if len(whole) >= _FEWEST_SENTENCES:
             excerpts[author].append(whole)
@@ -40,8 +42,8 @@ def assemble_story(
     turns = (random.random(length) < rate) * random.integers(1, max(writers, 2), length)
     labels = (turns.cumsum() % writers).tolist()
     excerpts = [one_of(authors[index], random) for index in random.choice(len(authors), writers, False)]
-    if random.random() < _ONE_CAST:  # as within one fandom, where names give nothing away
-        excerpts[1:] = [_with_cast(excerpt, _cast(excerpts[0])) for excerpt in excerpts[1:]]
+    if random.random() < _ONE_CAST:
+        excerpts = with_one_cast(excerpts)
     styles = [quote_style(random) for _ in range(writers if random.random() < _OWN_QUOTES else 1)]
     leap = one_of([0.0, 0.0, 0.0, 0.1, 0.1, 1.0], random)
     streams = [in_stream([own], labels.count(writer), leap, random) for writer, own in enumerate(excerpts)]
@@ -51,6 +53,12 @@ def assemble_story(
         if (unit := next(streams[label], None))
     ]
     return labelled(subset, units, held_out)
+
+
+def with_one_cast(excerpts: Sequence[Passage]) -> list[Passage]:
+    """All with the first one's characters, as within one fandom, where names give nothing away."""
+    cast = _cast(excerpts[0])
+    return [excerpts[0], *(_with_cast(excerpt, cast) for excerpt in excerpts[1:])]
 
 
 def _cast(excerpt: Passage) -> list[str]:

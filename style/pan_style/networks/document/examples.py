@@ -13,13 +13,15 @@ from pan_common.io.errors import UsageError
 from pan_common.text.typography import uniform
 from pan_common.training.splits import hash_fraction
 from pan_style.data.assembly import Passage, assemble, cut_passages, in_sentences, one_of, retyped
-from pan_style.data.layouts import LEVELS
 from pan_style.data.stories import assemble_story, cut_excerpts
+from pan_style.data.story_levels import assemble_at_level
 from pan_style.data.training_corpus import Corpus, Document, pan_documents, source_name
 from pan_style.networks.document.config import Data, DocumentRecipe
 from pan_style.networks.document.features import WINDOW
 
 _FEWEST_SENTENCES = 6
+_EXCERPT = 15_000  # characters, which mostly hold a window of long sentences
+_STORY_LEVELS = (None, "easy", "medium", "medium", "hard", "hard")  # in the shares that they are drawn in
 
 
 @dataclass(frozen=True)
@@ -28,12 +30,16 @@ class Examples:
 
     general: list[Document]
     narrative: list[Document]
+    only_stories: bool
+    """Whether the data are nothing but the recipe's files of stories."""
 
 
 def choose_examples(recipe: DocumentRecipe, corpus: Corpus) -> Examples:
     stories = _stories(recipe, corpus)
     is_usable = len({story.held_out for story in stories}) == 2
-    return Examples(_general(recipe, corpus), stories if is_usable else [])
+    named = recipe.narrative.documents if recipe.narrative else {}
+    only_stories = not corpus.folders and all(source_name(path) in named for path, _ in corpus.author_texts)
+    return Examples(_general(recipe, corpus), stories if is_usable else [], is_usable and only_stories)
 
 
 def within_budget(
@@ -83,12 +89,17 @@ def _stories(recipe: DocumentRecipe, corpus: Corpus) -> list[Document]:
     stories, random = [], np.random.default_rng([recipe.seed, 1])
     for path, texts in corpus.author_texts:
         if count := recipe.narrative and recipe.narrative.documents.get(source_name(path)):
-            excerpts = cut_excerpts(((text.author, text.text) for text in texts), random)
+            excerpts = cut_excerpts(((text.author, text.text) for text in texts), _EXCERPT, random)
             for authors, held_out in _casts(excerpts, count, recipe.data, recipe.seed):
-                length = one_of([WINDOW, WINDOW, int(random.integers(_FEWEST_SENTENCES, WINDOW))], random)
-                story = assemble_story(authors, length, f"{path.stem} by sentence", held_out, random)
-                stories.append(replace(story, task=one_of(LEVELS, random)))  # PAN 2026's folders are these
+                stories.append(_story(authors, held_out, random))
     return stories
+
+
+def _story(authors: list[list[Passage]], held_out: bool, random: np.random.Generator) -> Document:
+    if level := one_of(_STORY_LEVELS, random):
+        return assemble_at_level(level, authors, WINDOW, held_out, random)
+    length = one_of([WINDOW, int(random.integers(_FEWEST_SENTENCES, WINDOW))], random)
+    return assemble_story(authors, length, "stories of no level", held_out, random)
 
 
 def _casts(

@@ -22,7 +22,7 @@ from pan_style.networks.document.network import build_network
 
 _LARGEST_WEIGHT = 10  # of one sampled window; more would let a few documents steer the training
 _STEPS_THAT_REPAY_COMPILING = 2500  # on a CPU, where a compiled step is a third quicker
-_TOLD_SHARE = 0.7  # of PAN's windows; the rest teach the network to do without knowing the task
+_TOLD_SHARE = 0.7  # of the windows with a task; the rest teach the network to do without knowing the task
 
 
 def fit_network(
@@ -75,7 +75,8 @@ def fit_network(
 
 def _task_told(document: Document, random: np.random.Generator) -> str | None:
     told = random.random() < _TOLD_SHARE
-    if document.assembled:  # a level's name must not mislead where the text is unlike its training texts
+    # A level's name must not mislead where the text is unlike its training texts.
+    if document.assembled and not document.task:
         return None if told else LEVELS[random.integers(len(LEVELS))]
     return document.task if told else None
 

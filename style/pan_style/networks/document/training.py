@@ -21,13 +21,24 @@ from pan_style.networks.document.tuning import Scored, calibrate, tune
 
 
 def train(run: TrainingRun[DocumentRecipe], examples: Examples) -> Trained:
+    """Of a model that is carried on from, a network stays as it is unless the data have its kind of text."""
+    earlier = under(NARRATIVE, run.start or {})
+    if run.start and earlier and examples.only_stories:
+        kept = Trained(run.start, {"Kept as they were": "the first network, and the choice between the two"})
+        return joined([kept, _as_narrative(train_narrative(run, examples.narrative))])
     general = train_reader(run, examples.general)
-    if examples.narrative:
-        return joined([general, train_narrative(run, examples)])
-    return joined([general, Trained(prefixed(NARRATIVE, under(NARRATIVE, run.start or {})), {})])
+    if not examples.narrative:
+        return joined([general, _as_narrative(Trained(earlier, {}))])
+    narrative = joined([train_narrative(run, examples.narrative), fit_gate(examples, run.recipe.seed)])
+    return joined([general, _as_narrative(narrative)])
 
 
-def train_narrative(run: TrainingRun[DocumentRecipe], examples: Examples) -> Trained:
+def _as_narrative(trained: Trained) -> Trained:
+    facts = {f"Narrative: {row}": fact for row, fact in trained.facts.items()}
+    return Trained(prefixed(NARRATIVE, trained.weights), facts)
+
+
+def train_narrative(run: TrainingRun[DocumentRecipe], stories: Sequence[Document]) -> Trained:
     assert run.recipe.narrative
     settings = replace(run.recipe.training, epochs=run.recipe.narrative.epochs, members=1)
     own_run = replace(
@@ -36,11 +47,7 @@ def train_narrative(run: TrainingRun[DocumentRecipe], examples: Examples) -> Tra
         work=run.work / "narrative",
         start=under(NARRATIVE, run.start or {}),
     )
-    trained, gate = train_reader(own_run, examples.narrative), fit_gate(examples, run.recipe.seed)
-    return Trained(
-        prefixed(NARRATIVE, {**trained.weights, **gate.weights}),
-        {f"Narrative: {row}": fact for row, fact in {**trained.facts, **gate.facts}.items()},
-    )
+    return train_reader(own_run, stories)
 
 
 def train_reader(run: TrainingRun[DocumentRecipe], documents: Sequence[Document]) -> Trained:
@@ -56,7 +63,8 @@ def train_reader(run: TrainingRun[DocumentRecipe], documents: Sequence[Document]
         facts["Training windows that BERT read"] = len(encoded)
 
     learnt = {documents[index].task for index in training} - {None}
-    weights = stored_together(list(map(arrays_of, members))) | features.weights
+    layers = stored_together(list(map(arrays_of, members)))
+    weights = {name: array.astype(np.float16) for name, array in layers.items()} | features.weights
     weights["known_tasks"] = np.array([task in learnt for task in TASKS])
     in_tasks = [index for index in held_out if documents[index].task in learnt]
 
