@@ -17,7 +17,7 @@ SHIPPED = [(networks, name) for networks in (VERIFY, STYLE) for name in shipped_
 every_recipe = pytest.mark.parametrize(("networks", "name"), SHIPPED, ids=lambda x: getattr(x, "package", x))
 # Saved recipes lack these.
 OPTIONAL = {"shortest_crop", "marks_case", "fine_tuning.fragments", "numbering", "members", "bfloat16"}
-OPTIONAL |= {"unseen", "author_axes"}
+OPTIONAL |= {"unseen", "author_axes", "narrative.most_characters"}
 RELEASED = PINNED / "format-1/verify/profile"
 
 

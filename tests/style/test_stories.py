@@ -1,13 +1,17 @@
 import json
 import random
 import re
+from itertools import compress, pairwise
 
 import numpy as np
 import pytest
 
+from pan_common.artifacts.model_folder import ModelFolder
 from pan_style import Detector
 from pan_style.commands.train import train
+from pan_style.data.layouts import LEVELS
 from pan_style.data.stories import assemble_story, cut_excerpts
+from pan_style.data.story_levels import assemble_at_level
 from pan_style.data.training_corpus import read_corpus
 from pan_style.networks.document.examples import choose_examples
 from recipes import edited_recipe, load_recipe
@@ -34,7 +38,7 @@ def stories():
 def test_a_storys_labels_follow_its_writers_and_no_sentence_comes_twice(stories):
     for story in stories:
         writers = [unit.split()[-1] for unit in story.units]
-        assert list(story.changes) == [a != b for a, b in zip(writers, writers[1:], strict=False)]  # noqa: RUF007
+        assert list(story.changes) == [a != b for a, b in pairwise(writers)]
         assert len(set(story.units)) == len(story.units) == 32
     rates = np.array([np.mean(story.changes) for story in stories])
     assert np.mean(rates == 0) > 0.15 and np.mean(rates > 0.35) > 0.08
@@ -45,13 +49,71 @@ def test_in_some_stories_strangers_write_of_one_cast(stories):
     assert 0.25 < np.mean(shared) < 0.55
 
 
+def at_level(level, count):
+    """A writer's sentences are long and short by turns, and each long one is on one of eight subjects."""
+    chance, subjects = np.random.default_rng(0), [letter * 5 for letter in "abcdefgh"]
+    authors = [
+        [
+            [
+                f"So, {name} saw {subjects[step // 2 % 8]}{' and so on' * 10 * (step % 2)} {step} {writer}."
+                for step in range(100)
+            ]
+        ]
+        for writer, name in enumerate(NAMES)
+    ]
+    return [assemble_at_level(level, authors, 32, False, chance) for _ in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("level", "rates", "most_writers"),
+    [("easy", (0.3, 0.6), 4), ("medium", (0.005, 0.015), 2), ("hard", (0.25, 0.4), 4)],
+)
+def test_a_level_has_its_rate_of_change_with_one_cast_and_no_short_sentence(level, rates, most_writers):
+    stories = at_level(level, 150)
+    for story in stories:
+        writers = [unit.split()[-1] for unit in story.units]
+        assert list(story.changes) == [a != b for a, b in pairwise(writers)]
+        assert len(set(story.units)) == len(story.units) == 32 and story.task == level
+        assert len({unit.split()[1] for unit in story.units}) == 1 and min(map(len, story.units)) >= 100
+    assert rates[0] < np.mean([story.changes for story in stories]) < rates[1]
+    assert max(len(set(story.authors)) for story in stories) == most_writers
+
+
+def test_only_at_the_hard_level_does_a_new_writer_keep_to_the_subject():
+    def kept(level):
+        pairs = (pair for s in at_level(level, 30) for pair in compress(pairwise(s.units), s.changes))
+        return np.mean([before.split()[3] == after.split()[3] for before, after in pairs])
+
+    assert kept("easy") < 0.3 and kept("hard") > 0.6
+
+
+@pytest.mark.parametrize("model", ["fast", "best"])
+def test_a_shipped_model_expects_more_changes_at_the_hard_level_than_at_the_medium(model):
+    story = [
+        "She had not meant to stay so long at the window, but the rain kept on and the lane was empty.",
+        "He turns the key twice, shrugs, and drops into the chair like he's never getting out of it.",
+        '"You might have told me," she said at last, and her voice was so low that he had to lean in.',
+        "He knows what she wants him to say, and he hates that he can't, so he stares at his hands.",
+    ]
+    detector = Detector.load(model)
+    hard, medium = (
+        detector.predict([story], None, task=task)[0].probabilities for task in ("hard", "medium")
+    )
+    assert np.mean(hard) > np.mean(medium) + 0.1
+
+
 def test_the_first_network_does_not_learn_from_a_file_that_is_the_seconds_alone(tmp_path):
     texts = [(f"a{n}", numbered_story(n % 6) * 3) for n in range(12)]
     files = [write_texts(tmp_path / f"{name}-train.jsonl", texts) for name in ("blogs", "fanfic")]
     recipe = edited_recipe("pan_style", "fast", tmp_path, assembled_documents=20, documents="{ fanfic = 30 }")
     examples = choose_examples(load_recipe("pan_style", recipe), read_corpus(files))
     assert {document.subset for document in examples.general} == {"blogs-train"}
-    assert {document.subset for document in examples.narrative} == {"fanfic-train by sentence"}
+    assert {document.subset for document in examples.narrative} == {
+        *(f"{level} stories" for level in LEVELS),
+        "stories of no level",
+    }
+    assert all(story.subset == f"{story.task} stories" for story in examples.narrative if story.task)
+    assert not examples.only_stories
 
 
 def tale(chance, author, sentences):
@@ -90,3 +152,15 @@ def test_a_model_keeps_a_network_for_stories_and_answers_each_document_with_its_
     assert re.search(
         r"Narrative: Other documents taken: `0 of", (tmp_path / "model" / "README.md").read_text()
     )
+
+
+def test_carrying_on_with_stories_alone_changes_only_their_network(tmp_path):
+    chance = random.Random(0)
+    fanfic = write_texts(tmp_path / "fanfic.jsonl", [(n, " ".join(tale(chance, n, 23))) for n in range(12)])
+    sizes = {"epochs": 0.01, "batch_units": 32, "held_out": 0.2, "documents": "{ fanfic = 12 }"}
+    recipe = edited_recipe("pan_style", "fast", tmp_path, **sizes, assembled_documents=12)
+    train(recipe, [fanfic], tmp_path / "model", start="fast")
+    before, after = (ModelFolder.open("pan_style", model).weights for model in ("fast", tmp_path / "model"))
+    changed = {name for name in before if before[name].tobytes() != after[name].tobytes()}
+    assert set(after) == set(before) and "narrative/cells/0" in changed and "narrative/gate" not in changed
+    assert all(name.startswith("narrative/") for name in changed)

@@ -1,7 +1,7 @@
 """Assembles stories in the shapes of PAN 2026's three levels.
 
-At every level the writers share a fandom, short sentences are left out, and a sentence tends to be followed by
-one that is like it, and not by the next of its text.
+At every level the writers share a fandom, short sentences are left out, and a sentence tends to be followed
+by one that is like it, and not by the next of its text.
 """
 
 import re

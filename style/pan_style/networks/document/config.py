@@ -77,6 +77,8 @@ class Narrative:
     """Those of the files that the first network does not learn from."""
 
     epochs: Amount
+    most_characters: Size | None = None
+    """That BERT reads of each level, to learn from and again held out. By default as for the first."""
 
 
 @dataclass(frozen=True, kw_only=True)

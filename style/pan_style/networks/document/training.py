@@ -41,16 +41,22 @@ def _as_narrative(trained: Trained) -> Trained:
 def train_narrative(run: TrainingRun[DocumentRecipe], stories: Sequence[Document]) -> Trained:
     assert run.recipe.narrative
     settings = replace(run.recipe.training, epochs=run.recipe.narrative.epochs, members=1)
+    with_bert, most = run.recipe.with_bert, run.recipe.narrative.most_characters
+    if with_bert and most:
+        with_bert = replace(with_bert, most_characters=most)
     own_run = replace(
         run,
-        recipe=replace(run.recipe, training=settings),
+        recipe=replace(run.recipe, training=settings, with_bert=with_bert),
         work=run.work / "narrative",
         start=under(NARRATIVE, run.start or {}),
     )
-    return train_reader(own_run, stories)
+    return train_reader(own_run, stories, most or 0)
 
 
-def train_reader(run: TrainingRun[DocumentRecipe], documents: Sequence[Document]) -> Trained:
+def train_reader(
+    run: TrainingRun[DocumentRecipe], documents: Sequence[Document], most_held_out: int = 0
+) -> Trained:
+    """`most_held_out` bounds the characters that BERT reads of each subset's held-out windows."""
     training = [index for index, document in enumerate(documents) if not document.held_out]
     held_out = [index for index, document in enumerate(documents) if document.held_out]
     features = CachedFeatures(run, documents)
@@ -58,9 +64,11 @@ def train_reader(run: TrainingRun[DocumentRecipe], documents: Sequence[Document]
     facts: dict[str, object] = {"Training windows": len(training), "Held-out windows": len(held_out)}
     if run.recipe.with_bert:
         encoded = within_budget(documents, training, run.recipe.with_bert.most_characters, run.recipe.seed)
+        held_out = within_budget(documents, held_out, most_held_out, run.recipe.seed)
         features.add_bert(run, encoded + held_out)
         members = [fit_network(run, features, encoded, member, first) for member, first in enumerate(members)]
         facts["Training windows that BERT read"] = len(encoded)
+        facts["Held-out windows"] = len(held_out)
 
     learnt = {documents[index].task for index in training} - {None}
     layers = stored_together(list(map(arrays_of, members)))
