@@ -37,7 +37,8 @@ def tune(decisions: DecisionRule, scored: Scored, told: bool) -> tuple[DecisionR
     decisions = max(
         (replace(decisions, threshold=t, threshold_pull=p) for t, p in options), key=mean_change_f1
     )
-    lone = [grid for d, grid in scored if d.assembled and not any(d.changes)]
+    # A level's stories are left out: their lone writers keep to one subject, and would hide the false alarms.
+    lone = [grid for d, grid in scored if d.assembled and not d.task and not any(d.changes)]
     most = 1 if told else _MOST_FALSE_ALARMS
 
     def false_alarms(candidate: DecisionRule) -> float:
