@@ -3,7 +3,7 @@
 python benchmarks/prepare_sets.py pan24 PAN24 OUTPUT         each level's last 600 documents as validation/
 python benchmarks/prepare_sets.py assembled PAIRS... OUTPUT  500 documents by the authors of these pairs
 python benchmarks/prepare_sets.py stories TEXTS OUTPUT       300 stories by sentence, from a .jsonl file
-python benchmarks/prepare_sets.py levels TEXTS OUTPUT        100 stories for each of PAN 2026's levels
+python benchmarks/prepare_sets.py levels TEXTS OUTPUT        60 stories for each of PAN 2026's levels
 """
 
 import json
@@ -50,7 +50,7 @@ def write_stories(source: Path, output: Path, count: int = 300) -> None:
     _write((assemble_story(authors, n, "", False, random) for n in lengths), output)
 
 
-def write_levels(source: Path, output: Path, count: int = 100) -> None:
+def write_levels(source: Path, output: Path, count: int = 60) -> None:
     random = np.random.default_rng(2026)
     authors = _excerpts(source, 45_000, random)
     for level in SHAPES:

@@ -12,8 +12,10 @@ from pan_style.commands.train import train
 from pan_style.data.layouts import LEVELS
 from pan_style.data.stories import assemble_story, cut_excerpts
 from pan_style.data.story_levels import assemble_at_level
-from pan_style.data.training_corpus import read_corpus
+from pan_style.data.training_corpus import Document, read_corpus
+from pan_style.networks.decoding.decision_rule import DecisionRule
 from pan_style.networks.document.examples import choose_examples
+from pan_style.networks.document.tuning import tune
 from recipes import edited_recipe, load_recipe
 
 NAMES = ["Anna", "Boris", "Clara", "Dmitri", "Edith", "Felix"]
@@ -164,3 +166,13 @@ def test_carrying_on_with_stories_alone_changes_only_their_network(tmp_path):
     changed = {name for name in before if before[name].tobytes() != after[name].tobytes()}
     assert set(after) == set(before) and "narrative/cells/0" in changed and "narrative/gate" not in changed
     assert all(name.startswith("narrative/") for name in changed)
+
+
+def test_a_levels_easy_lone_writers_do_not_hide_the_false_alarms_on_other_stories():
+    def scored(changes, task, log_odds):
+        story = Document("", ["One.", "Two."], changes, None, True, assembled=True, task=task)
+        return story, np.full((2, 2), log_odds)
+
+    doubtful = [scored([0], None, 1.0), *[scored([1], None, 1.0)] * 9]
+    rule, _ = tune(DecisionRule(), doubtful + [scored([0], "medium", -5.0)] * 40, told=False)
+    assert not rule.changes(doubtful[0][1]).any()
