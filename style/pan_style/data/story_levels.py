@@ -96,6 +96,7 @@ def _cosine(first: set[str], second: set[str]) -> float:
 
 def _typist(random: np.random.Generator) -> Callable[[str], str]:
     """From uniform typography to one writer's quotes, dashes and dots."""
-    quotes, dots = one_of([str, curly], random), one_of(["...", "…"], random)
+    styles: list[Callable[[str], str]] = [str, curly]
+    quotes, dots = one_of(styles, random), one_of(["...", "…"], random)
     dash = one_of(["—", "—", " — ", " – ", " - ", "--", " -- "], random)
     return lambda sentence: quotes(sentence).replace(" -- ", dash).replace("...", dots)
