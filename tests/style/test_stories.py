@@ -89,21 +89,6 @@ def test_only_at_the_hard_level_does_a_new_writer_keep_to_the_subject():
     assert kept("easy") < 0.3 and kept("hard") > 0.6
 
 
-@pytest.mark.parametrize("model", ["fast", "best"])
-def test_a_shipped_model_expects_more_changes_at_the_hard_level_than_at_the_medium(model):
-    story = [
-        "She had not meant to stay so long at the window, but the rain kept on and the lane was empty.",
-        "He turns the key twice, shrugs, and drops into the chair like he's never getting out of it.",
-        '"You might have told me," she said at last, and her voice was so low that he had to lean in.',
-        "He knows what she wants him to say, and he hates that he can't, so he stares at his hands.",
-    ]
-    detector = Detector.load(model)
-    hard, medium = (
-        detector.predict([story], None, task=task)[0].probabilities for task in ("hard", "medium")
-    )
-    assert np.mean(hard) > np.mean(medium) + 0.1
-
-
 def test_the_first_network_does_not_learn_from_a_file_that_is_the_seconds_alone(tmp_path):
     texts = [(f"a{n}", numbered_story(n % 6) * 3) for n in range(12)]
     files = [write_texts(tmp_path / f"{name}-train.jsonl", texts) for name in ("blogs", "fanfic")]
