@@ -44,7 +44,7 @@ def tune(decisions: DecisionRule, scored: Scored, told: bool) -> tuple[DecisionR
     def false_alarms(candidate: DecisionRule) -> float:
         return float(np.mean([candidate.changes(grid).any() for grid in lone])) if lone else 0.0
 
-    gated = [replace(decisions, several_threshold=t / 20) for t in range(19)]  # more hides real changes
+    gated = [replace(decisions, several_threshold=t / 20) for t in range(20)]  # more hides real changes
     decisions = max([c for c in gated if false_alarms(c) <= most] or gated[-1:], key=mean_change_f1)
     decisions = _tune_numbering(decisions, scored, NUMBERING_TASK if told else None)
     facts: dict[str, object] = {
