@@ -21,29 +21,42 @@ from pan_style.networks.document.tuning import Scored, calibrate, tune
 
 
 def train(run: TrainingRun[DocumentRecipe], examples: Examples) -> Trained:
+    """Of a model that is carried on from, a network stays as it is unless the data have its kind of text."""
+    earlier = under(NARRATIVE, run.start or {})
+    if run.start and earlier and examples.only_stories:
+        kept = Trained(run.start, {"Kept as they were": "the first network, and the choice between the two"})
+        return joined([kept, _as_narrative(train_narrative(run, examples.narrative))])
     general = train_reader(run, examples.general)
-    if examples.narrative:
-        return joined([general, train_narrative(run, examples)])
-    return joined([general, Trained(prefixed(NARRATIVE, under(NARRATIVE, run.start or {})), {})])
+    if not examples.narrative:
+        return joined([general, _as_narrative(Trained(earlier, {}))])
+    narrative = joined([train_narrative(run, examples.narrative), fit_gate(examples, run.recipe.seed)])
+    return joined([general, _as_narrative(narrative)])
 
 
-def train_narrative(run: TrainingRun[DocumentRecipe], examples: Examples) -> Trained:
+def _as_narrative(trained: Trained) -> Trained:
+    facts = {f"Narrative: {row}": fact for row, fact in trained.facts.items()}
+    return Trained(prefixed(NARRATIVE, trained.weights), facts)
+
+
+def train_narrative(run: TrainingRun[DocumentRecipe], stories: Sequence[Document]) -> Trained:
     assert run.recipe.narrative
     settings = replace(run.recipe.training, epochs=run.recipe.narrative.epochs, members=1)
+    with_bert, most = run.recipe.with_bert, run.recipe.narrative.most_characters
+    if with_bert and most:
+        with_bert = replace(with_bert, most_characters=most)
     own_run = replace(
         run,
-        recipe=replace(run.recipe, training=settings),
+        recipe=replace(run.recipe, training=settings, with_bert=with_bert),
         work=run.work / "narrative",
         start=under(NARRATIVE, run.start or {}),
     )
-    trained, gate = train_reader(own_run, examples.narrative), fit_gate(examples, run.recipe.seed)
-    return Trained(
-        prefixed(NARRATIVE, {**trained.weights, **gate.weights}),
-        {f"Narrative: {row}": fact for row, fact in {**trained.facts, **gate.facts}.items()},
-    )
+    return train_reader(own_run, stories, most or 0)
 
 
-def train_reader(run: TrainingRun[DocumentRecipe], documents: Sequence[Document]) -> Trained:
+def train_reader(
+    run: TrainingRun[DocumentRecipe], documents: Sequence[Document], most_held_out: int = 0
+) -> Trained:
+    """`most_held_out` bounds the characters that BERT reads of each subset's held-out windows."""
     training = [index for index, document in enumerate(documents) if not document.held_out]
     held_out = [index for index, document in enumerate(documents) if document.held_out]
     features = CachedFeatures(run, documents)
@@ -51,12 +64,15 @@ def train_reader(run: TrainingRun[DocumentRecipe], documents: Sequence[Document]
     facts: dict[str, object] = {"Training windows": len(training), "Held-out windows": len(held_out)}
     if run.recipe.with_bert:
         encoded = within_budget(documents, training, run.recipe.with_bert.most_characters, run.recipe.seed)
+        held_out = within_budget(documents, held_out, most_held_out, run.recipe.seed)
         features.add_bert(run, encoded + held_out)
         members = [fit_network(run, features, encoded, member, first) for member, first in enumerate(members)]
         facts["Training windows that BERT read"] = len(encoded)
+        facts["Held-out windows"] = len(held_out)
 
     learnt = {documents[index].task for index in training} - {None}
-    weights = stored_together(list(map(arrays_of, members))) | features.weights
+    layers = stored_together(list(map(arrays_of, members)))
+    weights = {name: array.astype(np.float16) for name, array in layers.items()} | features.weights
     weights["known_tasks"] = np.array([task in learnt for task in TASKS])
     in_tasks = [index for index in held_out if documents[index].task in learnt]
 

@@ -37,13 +37,14 @@ def tune(decisions: DecisionRule, scored: Scored, told: bool) -> tuple[DecisionR
     decisions = max(
         (replace(decisions, threshold=t, threshold_pull=p) for t, p in options), key=mean_change_f1
     )
-    lone = [grid for d, grid in scored if d.assembled and not any(d.changes)]
+    # A level's stories are left out: their lone writers keep to one subject, and would hide the false alarms.
+    lone = [grid for d, grid in scored if d.assembled and not d.task and not any(d.changes)]
     most = 1 if told else _MOST_FALSE_ALARMS
 
     def false_alarms(candidate: DecisionRule) -> float:
         return float(np.mean([candidate.changes(grid).any() for grid in lone])) if lone else 0.0
 
-    gated = [replace(decisions, several_threshold=t / 20) for t in range(19)]  # more hides real changes
+    gated = [replace(decisions, several_threshold=t / 20) for t in range(20)]  # more hides real changes
     decisions = max([c for c in gated if false_alarms(c) <= most] or gated[-1:], key=mean_change_f1)
     decisions = _tune_numbering(decisions, scored, NUMBERING_TASK if told else None)
     facts: dict[str, object] = {
