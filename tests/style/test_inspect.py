@@ -50,12 +50,13 @@ def test_finds_three_voices_and_knows_the_first_when_it_returns(inspect):
     answer = json.loads(inspect(EXAMPLES / "three-voices.md", "--json").out)
     assert spans(answer) == [(1, 1, 4), (2, 5, 8), (3, 9, 11), (1, 12, 13)]
     assert answer["authors"] == 3 and set(answer["limits"]) <= {"doubtful"}
+    assert all(stretch["probability"] > 0.9 for stretch in answer["stretches"][2:])
 
 
 @pytest.mark.parametrize("name", ["formal-letters", "formal-walking", "chatty-bread"])
 def test_a_short_text_by_one_author_stays_whole_and_is_not_cleared(inspect, name):
     printed = " ".join(inspect(EXAMPLES / f"{name}.txt").out.split())
-    assert printed.startswith("No change found") and "more often missed than found" in printed
+    assert printed.startswith("No change found") and "found than missed only from about" in printed
 
 
 def test_sentences(inspect):

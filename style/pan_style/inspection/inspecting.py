@@ -94,8 +94,8 @@ def _miss_rate(document: Document, answer: Answer) -> str:
         return " There are no trials to say how long a passage could be missed here."
     usual, shortest = 2 * median(map(len, document.paragraphs)), rates.shortest_found(0.5)
     length = min(rates.misses, key=lambda length: max(length / usual, usual / length))
-    reach = f"under about {shortest:,} characters" if shortest else "of any length"
+    reach = f"only from about {shortest:,} characters" if shortest else "at no length"
     return (
-        f" In trials on such text, a stranger's part {reach} was more often missed than found, and "
-        f"{percent(rates.misses[length])} of those of about {length:,} were missed."
+        f" In trials on such text, a stranger's part was more often found than missed {reach}. Of those of "
+        f"about {length:,}, {percent(rates.misses[length])} were missed."
     )

@@ -62,8 +62,9 @@ def divide(
         authors, sureness = _by_known_writers(authors, sureness, rolling)
 
     is_change = np.diff(authors, prepend=0) != 0
-    changes = np.minimum(sureness, np.roll(sureness, 1))
-    probabilities = np.where(is_change, changes, _at_edges(joins, apart, len(blocks)).clip(max=0.49))
+    edges = _at_edges(joins, apart, len(blocks))
+    changes = np.where(edges > 0.5, edges, np.minimum(sureness, np.roll(sureness, 1)))
+    probabilities = np.where(is_change, changes, edges.clip(max=0.49))
     return Division(authors, probabilities, rolling)
 
 
