@@ -32,7 +32,7 @@ def fitted():
     vocabulary, corpora = count_habits([corpus(0), corpus(1)], 500)
     sampler = Sampler(np.random.default_rng(0), vocabulary.columns_of(vocabulary))
     space, descriptions = fit_space(vocabulary, corpora, sampler, (8, 4))
-    return space, fit_kinds(space, corpora, sampler, 400, 6), descriptions
+    return space, fit_kinds(space, corpora, sampler, 400), descriptions
 
 
 def rates_of(space, source):

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import random
+import re
 import shutil
 import stat
 import tempfile
@@ -75,6 +76,11 @@ def put(name, text="Notes of my own.\n", mode=0o644):
     path.write_bytes(text.encode())
     path.chmod(mode)
     return path
+
+
+def undated(content):
+    """Without a report's date, and the checksum that covers it."""
+    return re.sub(rb"\d{4}-\d\d-\d\dT[\d:+]+|SHA-256 of the above: \w+", b"", content)
 
 
 def mode_of(path):
@@ -149,7 +155,8 @@ def test_every_output_follows_the_rule(prepare, command, name, refusal):
     output.chmod(0o640)
     os.utime(output, (0, 0))
     assert run(command) == 0
-    assert (output.read_bytes(), mode_of(output)) == (written, 0o640) and output.stat().st_mtime > 0
+    assert undated(output.read_bytes()) == undated(written)
+    assert mode_of(output) == 0o640 and output.stat().st_mtime > 0
 
     output.write_bytes(written + b"Checked on Monday.\n")
     assert "was edited since" in refusal(without_a_model)
