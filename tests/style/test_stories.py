@@ -113,7 +113,7 @@ def tale(chance, author, sentences):
 def test_a_model_keeps_a_network_for_stories_and_answers_each_document_with_its_own(tmp_path):
     chance = random.Random(0)
     fanfic = write_texts(tmp_path / "fanfic.jsonl", [(n, " ".join(tale(chance, n, 90))) for n in range(24)])
-    forum = tmp_path / "pan" / "easy" / "train"
+    forum = tmp_path / "pan" / "medium" / "train"
     forum.mkdir(parents=True)
 
     def posts():
@@ -129,8 +129,8 @@ def test_a_model_keeps_a_network_for_stories_and_answers_each_document_with_its_
         tmp_path / "model",
     )
 
-    story = tale(chance, 0, 7) + tale(chance, 1, 7)
-    found = Detector.load(tmp_path / "model").predict([posts(), story, posts()], None, task="easy")
+    story = tale(chance, 0, 7) + tale(chance, 1, 7)  # two writers meet once, as at that level
+    found = Detector.load(tmp_path / "model").predict([posts(), story, posts()], None, task="medium")
     assert [analysis.changes for analysis in found] == [
         (1, 1, 1, 1, 0),
         (0,) * 6 + (1,) + (0,) * 6,

@@ -39,7 +39,17 @@ def choose_examples(recipe: DocumentRecipe, corpus: Corpus) -> Examples:
     is_usable = len({story.held_out for story in stories}) == 2
     named = recipe.narrative.documents if recipe.narrative else {}
     only_stories = not corpus.folders and all(source_name(path) in named for path, _ in corpus.author_texts)
-    return Examples(_general(recipe, corpus), stories if is_usable else [], is_usable and only_stories)
+    examples = Examples(_general(recipe, corpus), stories if is_usable else [], is_usable and only_stories)
+    if not examples.only_stories:  # which are enough to carry on with
+        check_enough(examples.general)
+    return examples
+
+
+def check_enough(documents: Sequence[Document]) -> None:
+    if len({document.held_out for document in documents}) < 2:
+        raise UsageError(
+            f"{len(documents)} documents are too few to train on some and calibrate on the others."
+        )
 
 
 def within_budget(
@@ -67,10 +77,6 @@ def _general(recipe: DocumentRecipe, corpus: Corpus) -> list[Document]:
     for path, texts in corpus.author_texts:
         if not (recipe.narrative and source_name(path) in recipe.narrative.exclusive):
             documents += _assembled(path.stem, texts, settings, recipe.seed, random)
-    if len({document.held_out for document in documents}) < 2:
-        raise UsageError(
-            f"{len(documents)} documents are too few to train on some and calibrate on the others."
-        )
     return [window for document in documents for window in _windows(document)]
 
 

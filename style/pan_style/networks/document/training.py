@@ -12,7 +12,7 @@ from pan_style.data.training_corpus import Document
 from pan_style.networks.decoding.decision_rule import ANY_DOCUMENT, PAN_TASK
 from pan_style.networks.document.cached_features import CachedFeatures
 from pan_style.networks.document.config import DocumentRecipe
-from pan_style.networks.document.examples import Examples, within_budget
+from pan_style.networks.document.examples import Examples, check_enough, within_budget
 from pan_style.networks.document.fitting import fit_network, log_odds
 from pan_style.networks.document.gate import NARRATIVE
 from pan_style.networks.document.gate_fitting import fit_gate
@@ -26,6 +26,7 @@ def train(run: TrainingRun[DocumentRecipe], examples: Examples) -> Trained:
     if run.start and earlier and examples.only_stories:
         kept = Trained(run.start, {"Kept as they were": "the first network, and the choice between the two"})
         return joined([kept, _as_narrative(train_narrative(run, examples.narrative))])
+    check_enough(examples.general)
     general = train_reader(run, examples.general)
     if not examples.narrative:
         return joined([general, _as_narrative(Trained(earlier, {}))])
