@@ -37,6 +37,7 @@ _EMBEDDING = {
 _DOCUMENTS = {"assembled_documents": 5, "documents": "{ fiction = 12, fanfic = 12 }", "held_out": 0.2}
 _NETWORK = {"width": 8, "rounds": 0, "epochs": 0.01}
 _QUICKER_TRACED = ("style/bbcg",)  # the others take too few steps to repay tracing
+_SLOW = "verify/best", "verify/peng21", "style/best", "style/bbcg"  # other tests train these networks
 TOY_SIZES = {
     **{f"verify/{name}": {**_EMBEDDING, "per_corpus": 2} for name in ("best", "fast", "open")},
     "verify/peng21": {"drawn_pairs": 32, "fragments": 1, "most_steps": 1, "epochs": 1.0},
@@ -129,7 +130,9 @@ def test_make_has_a_target_for_each_model(tmp_path):
     assert "make models CORPORA=DIR" in make(settings[0]).stderr
 
 
-@pytest.mark.parametrize("name", CATALOGUE.models)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.thorough] * (name in _SLOW)) for name in CATALOGUE.models]
+)
 def test_a_target_leaves_a_model_with_its_card_and_no_work(workshop, name):
     target = workshop.build(name)
     model = ModelFolder.open(f"pan_{name.partition('/')[0]}", target)

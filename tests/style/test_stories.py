@@ -144,7 +144,7 @@ def test_a_model_keeps_a_network_for_stories_and_answers_each_document_with_its_
 def test_carrying_on_with_stories_alone_changes_only_their_network(tmp_path):
     chance = random.Random(0)
     fanfic = write_texts(tmp_path / "fanfic.jsonl", [(n, " ".join(tale(chance, n, 23))) for n in range(12)])
-    sizes = {"epochs": 0.01, "batch_units": 32, "held_out": 0.2, "documents": "{ fanfic = 12 }"}
+    sizes = {"epochs": 2.0, "batch_units": 32, "held_out": 0.2, "documents": "{ fanfic = 12 }"}
     recipe = edited_recipe("pan_style", "fast", tmp_path, **sizes, assembled_documents=12)
     train(recipe, [fanfic], tmp_path / "model", start="fast")
     before, after = (ModelFolder.open("pan_style", model).weights for model in ("fast", tmp_path / "model"))
