@@ -3,12 +3,15 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from statistics import median_low
 
 import numpy as np
 
 from pan_common.embedding.rates import LONGEST_PASSAGE, Rates, unit_length
 from pan_common.embedding.space import PARTS, Space
 from pan_common.embedding.tally import Tally
+
+MOST_EVENED = 3  # writers
 
 _PASSAGES_AT_ONCE, _BATCH = 16, 192
 
@@ -45,6 +48,12 @@ class Embedded:
                 measures[row] += np.array([first @ second, np.log(passage.length)]) / len(by_text[row])
         log_norms = np.log(np.vecdot(vectors, vectors) + 1e-9) / 2
         return cls(vectors, np.column_stack([measures, log_norms]))
+
+    @classmethod
+    def of_writers(cls, texts: Sequence[Tally], space: Space) -> "Embedded":
+        """Two or three cannot show how much nearer to everything a longer passage is, so theirs are even."""
+        about = median_low(text.length for text in texts) if len(texts) <= MOST_EVENED else math.inf
+        return cls.of(texts, space, about)
 
     @classmethod
     def joined(cls, parts: Sequence["Embedded"]) -> "Embedded":

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median_low
 
 import numpy as np
 
@@ -66,9 +65,7 @@ class Context:
         self._reference = Cohort.of(self._strangers, scorer, self.kinds) if reference else None
         if known:
             texts = [_sample(tally(text).passages(), _ENOUGH_KNOWN) for text in known]
-            # A few cannot show how much nearer to everything a longer passage is, so theirs are made even.
-            about = median_low(text.length for text in texts) if len(known) <= 3 else math.inf
-            self._known = self._placed(texts, Embedded.of(texts, self.space, about))
+            self._known = self._placed(texts, Embedded.of_writers(texts, self.space))
             self._members = Embedded.joined([self._known.embedded, self._strangers])
             self._lineup = Cohort.of(self._members, scorer, self.kinds)
 

@@ -1,8 +1,6 @@
 """Weighs texts against candidates in one language."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
-from statistics import median_low
 
 import numpy as np
 
@@ -10,14 +8,13 @@ from pan_common.embedding.embedding import LanguageEmbedding, kinds_in
 from pan_common.embedding.space import Space
 from pan_common.embedding.space_fitting import EXCERPT_LENGTH
 from pan_common.embedding.tally import Tally
-from pan_common.embedding.vectors import Embedded, in_batches
+from pan_common.embedding.vectors import MOST_EVENED, Embedded, in_batches
 from pan_common.scoring.cohorts import Cohort
 from pan_common.scoring.scorer import Scorer
 from pan_verify.collection_results import Contrast
 from pan_verify.networks.contrastive.contrasts import Asked, Contrasts
 
 _ABSENT_SHARE = 10  # one candidate in so many is taken away at a time
-_MOST_EVENED = 3  # candidates
 
 OwnSpace = Callable[[Sequence[str]], Space]
 
@@ -38,9 +35,7 @@ class Candidates:
         space = self._space = embedding.space if embedding else own_space([" ".join(own) for own in known])
         self._tallies = tallies or [list(map(space.vocabulary.tally, own)) for own in known]
         joined = list(map(Tally.joined, self._tallies))
-        # Two or three cannot show how much nearer to everything a longer passage is, so theirs are made even.
-        about = median_low(text.length for text in joined) if len(joined) <= _MOST_EVENED else math.inf
-        self._profiles = Embedded.of(joined, space, about)
+        self._profiles = Embedded.of_writers(joined, space)
         self._cohort = Cohort.of(self._profiles, scorer, kinds_in(embedding))
         self._levels = 0 if embedding else self._levels_of_excerpts(joined)
         self._contrasts = Contrasts(known, joined, self._profiles.vectors, space.vocabulary)
@@ -91,7 +86,7 @@ class Candidates:
 
     def weigh_without(self, candidate: int, place: int, texts: Sequence[str], among: int) -> np.ndarray:
         """The ratios of `weigh`, had that known text never been given: shape (texts, among)."""
-        if not self._embedding or len(self._known) <= _MOST_EVENED:
+        if not self._embedding or len(self._known) <= MOST_EVENED:
             rest = self._rebuilt_without([(candidate, place)])
             return np.array([ratios for ratios, _, _ in rest.weigh(texts, among, 0)])
         # Only that candidate's vector changes.
