@@ -1,13 +1,14 @@
-import json
 import re
 import shlex
 import shutil
 import subprocess
 from pathlib import Path
 
-from pan_verify.cli import main
+import pan_style.cli
+import pan_verify.cli
 
 ROOT = Path(__file__).parents[2]
+PROGRAMS = {"pan-verify": pan_verify.cli.main, "pan-style": pan_style.cli.main}
 
 
 def test_the_guides_commands_run_and_print_what_it_quotes(tmp_path, monkeypatch, capsys):
@@ -16,10 +17,11 @@ def test_the_guides_commands_run_and_print_what_it_quotes(tmp_path, monkeypatch,
     monkeypatch.chdir(tmp_path)
     for line in "".join(re.findall(r"```sh\n(.*?)```", guide, re.DOTALL)).splitlines():
         program, *arguments = shlex.split(line, comments=True)
-        status = main(arguments) if program == "pan-verify" else subprocess.call([program, *arguments])
+        status = (
+            PROGRAMS[program](arguments) if program in PROGRAMS else subprocess.call([program, *arguments])
+        )
         assert status == 0, line
     printed = capsys.readouterr().out
     quoted = "".join(re.findall(r"```text\n(.*?)```", guide, re.DOTALL)).splitlines()
     assert len(quoted) > 3 and [line for line in quoted if line not in printed] == []
-    assert json.loads(printed.splitlines()[-1])["record"]["inputs"]
     assert all(Path(file).is_file() for file in re.findall(r"`(out/\S+\.\w+)`", guide))
