@@ -33,6 +33,13 @@ def shared():
     return folder
 
 
+@pytest.fixture(scope="module")
+def verifier():
+    from pan_verify import Verifier
+
+    return Verifier.load("fast")
+
+
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):
     """A BERT with random weights, as Hugging Face would save it."""

@@ -1,5 +1,6 @@
 """Inputs of any size for the command tests, shuffled from the example texts, and ways to look at a run."""
 
+import csv
 import json
 import random
 import subprocess
@@ -73,3 +74,8 @@ def kill_at_message(package, argv, text, number):
         process.send_signal(number)
         process.communicate(timeout=60)
     return process.returncode
+
+
+def table(path):
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))

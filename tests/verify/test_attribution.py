@@ -16,11 +16,6 @@ from writers import by, log_file, strangers
 CASE = EXAMPLES.parent / "attribution"
 
 
-@pytest.fixture(scope="module")
-def verifier():
-    return Verifier.load("fast")
-
-
 def texts_in(folder):
     return {file.name: file.read_text(encoding="utf-8") for file in sorted(folder.iterdir())}
 

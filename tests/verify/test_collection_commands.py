@@ -1,6 +1,5 @@
 """attribute and group on real folders, with the shipped fast model."""
 
-import csv
 import json
 import random
 import shutil
@@ -17,6 +16,7 @@ from pan_common.documents.corpora.search import find_writers
 from pan_common.documents.finding import Finder
 from pan_verify.casework import sizes
 from pan_verify.cli import main
+from run_inputs import table
 from writers import by, strangers, write_author_folders, write_folder
 
 MODEL = "fast"
@@ -58,11 +58,6 @@ def first_choices(answer):
 
 def candidates_of(answer):
     return sorted(candidate["author"] for candidate in answer["texts"][0]["candidates"])
-
-
-def table(path):
-    with Path(path).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.reader(file))
 
 
 EXPECTED = {"asked/00.txt": "Writer 0", "asked/01.txt": "Writer 1"}

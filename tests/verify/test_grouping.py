@@ -13,13 +13,7 @@ from pan_common.embedding.embedding import languages_of
 from pan_common.embedding.vectors import Embedded
 from pan_verify import LimitError, UsageError
 from pan_verify.casework.clustering import prior_log_odds
-from pan_verify.verifier import Verifier
 from writers import by, log_file, strangers
-
-
-@pytest.fixture(scope="module")
-def verifier():
-    return Verifier.load("fast")
 
 
 def folder(writers, each=3, language="en"):

@@ -1,6 +1,5 @@
 """The record in every answer, --figures, and the support of branches."""
 
-import csv
 import hashlib
 import json
 import random
@@ -21,17 +20,13 @@ from pan_common.text.concordance import in_context
 from pan_verify import Verifier
 from pan_verify.cli import main
 from pan_verify.reports.grouping import figures_of
+from run_inputs import table
 from writers import by, strangers, write_author_folders
 
 
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def table(path):
-    with Path(path).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.reader(file))
 
 
 def lettering(path):

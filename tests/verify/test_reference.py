@@ -9,20 +9,15 @@ import pytest
 
 from browser import opened
 from essays import essay, save_docx
-from pan_verify import UsageError, Verifier
+from pan_verify import UsageError
 from pan_verify.cli import main
 from pan_verify.evaluation.measures import auc
 from pinned_answers import PINNED
 from run_inputs import flags, write_pairs
 from writers import by, new_pairs, strangers, write_folder
 
-PAIRS, SAME = new_pairs(24)
+PAIRS, _ = new_pairs(24)
 REFERENCE = strangers(12)
-
-
-@pytest.fixture(scope="module")
-def verifier():
-    return Verifier.load("fast")
 
 
 @pytest.fixture

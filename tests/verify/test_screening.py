@@ -8,7 +8,7 @@ import pytest
 
 from browser import MARKUP, opened
 from essays import essay
-from pan_verify import UsageError, Verifier
+from pan_verify import UsageError
 from pan_verify.cli import main
 from writers import by, write_folder
 
@@ -16,11 +16,6 @@ CHANCE = random.Random(0)
 EARLIER = {f"Pupil {n}": [by(7000 + n, CHANCE, 450) for _ in range(2)] for n in range(10)}
 HONEST = {f"Pupil {n}": by(7000 + n, CHANCE, 450) for n in range(10)}
 FAKED = HONEST | {"Pupil 3": " ".join(essay("chatty-bread"))}
-
-
-@pytest.fixture(scope="module")
-def verifier():
-    return Verifier.load("fast")
 
 
 def test_an_outsiders_text_is_flagged_past_the_classs_own_threshold(verifier):

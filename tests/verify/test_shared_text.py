@@ -6,7 +6,6 @@ import pytest
 
 import pan_style.cli
 from essays import essay
-from pan_verify import Verifier
 from pan_verify.cli import main
 from shared_text import QUESTIONS, edited, worksheet
 from writers import strangers, write_folder
@@ -14,11 +13,6 @@ from writers import strangers, write_folder
 WALKING, BREAD, LETTERS = ("\n".join(essay(n)) for n in ("formal-walking", "chatty-bread", "formal-letters"))
 ANSWERS = [text[:1500] for text in strangers(12)]
 SHEETS = list(map(worksheet, ANSWERS))
-
-
-@pytest.fixture(scope="module")
-def verifier():
-    return Verifier.load("fast")
 
 
 def printed(capsys, *arguments, command=main):

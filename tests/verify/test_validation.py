@@ -9,18 +9,13 @@ import numpy as np
 import pytest
 
 from browser import MARKUP, opened
-from pan_verify import UsageError, Verifier
+from pan_verify import UsageError
 from pan_verify.casework.delta import Delta
 from pan_verify.cli import main
 from writers import by
 
 CHANCE = random.Random(0)
 CORPUS = {f"Writer {n}": {f"{n}{work}": by(7000 + n, CHANCE, 400) for work in "abc"} for n in range(4)}
-
-
-@pytest.fixture(scope="module")
-def verifier():
-    return Verifier.load("fast")
 
 
 @pytest.fixture(scope="module")
