@@ -26,6 +26,7 @@ def anchors(page):
 def relative_links(page):
     inline = [child for token in parsed(page) for child in token.children or ()]
     targets = [token.attrs.get("href") or token.attrs.get("src") for token in inline]
+    targets += re.findall(r'<img src="(.+?)"', page.read_text(encoding="utf-8"))
     return [target for target in targets if target and "://" not in target]
 
 
