@@ -1,6 +1,5 @@
 """The screen command."""
 
-import json
 import os
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,7 +11,6 @@ from pan_common.documents.corpora.search import find_writers
 from pan_common.documents.finding import Finder, count_documents
 from pan_common.io.display import wrapped
 from pan_common.io.errors import UsageError
-from pan_common.io.run_record import record_as_json
 from pan_common.process import one_blas_thread
 from pan_verify.casework import sizes
 from pan_verify.commands.choices import ModelChoice, Outputs
@@ -25,6 +23,7 @@ from pan_verify.commands.many_texts import (
     limit_lines,
     limits_of_texts,
 )
+from pan_verify.commands.trial_output import Report, hand_over
 from pan_verify.reports import screening_words as words
 from pan_verify.trial_results import ClassTest, Screening
 
@@ -59,19 +58,14 @@ def run(path: Path, known: Path, reading: ReadingOptions, model: ModelChoice, ou
         found.self_tests,
         joined_limits(new.doubts, unread, {f"known_{n}": own for n, own in of_known.items()}, found.limits),
     )
-    try:
-        if outputs.has_files:
-            from pan_verify.reports import screening as report
-
-            outputs.write(
-                lambda: report.as_csv(found),
-                lambda page: report.write_report(page, found, verifier.name),
-                lambda: report.figures_of(found),
-            )
-    finally:  # a full disk must not cost the answer, nor `| head` the files
-        rest = {"unreadable": read.unreadable_as_json, "model": verifier.name, "record": record_as_json()}
-        print(json.dumps(_as_json(found) | rest) if outputs.json else "\n".join(_as_lines(found)))
+    hand_over(found, _report, _as_json, _as_lines, read, verifier.name, outputs)
     return exit_status(read)
+
+
+def _report() -> Report[Screening]:
+    from pan_verify.reports import screening
+
+    return screening
 
 
 def _as_json(found: Screening) -> dict[str, object]:

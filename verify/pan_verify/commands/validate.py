@@ -1,6 +1,5 @@
 """The validate command."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,12 +9,12 @@ from pan_common.documents.corpora.options import ReadingOptions
 from pan_common.documents.corpora.search import find_writers
 from pan_common.documents.finding import Finder, count_documents
 from pan_common.io.display import percent, wrapped
-from pan_common.io.run_record import record_as_json
 from pan_common.process import one_blas_thread
 from pan_verify.casework import sizes
 from pan_verify.commands.choices import ModelChoice, Outputs, reference_in
 from pan_verify.commands.corpus_works import works_by_writer
 from pan_verify.commands.many_texts import aligned, check_count, exit_status, joined_limits, limit_lines
+from pan_verify.commands.trial_output import Report, hand_over
 from pan_verify.reports import validation_words as words
 from pan_verify.trial_results import Validation
 
@@ -40,19 +39,14 @@ def run(
         found = verifier.validate(works_by_writer(corpus.texts, read), length, reference)
     notes = read.limits([file.name for file in corpus.texts])
     found = replace(found, limits=joined_limits(corpus.doubts, notes, found.limits))
-    try:
-        if outputs.has_files:
-            from pan_verify.reports import validation as report
-
-            outputs.write(
-                lambda: report.as_csv(found),
-                lambda page: report.write_report(page, found, verifier.name),
-                lambda: report.figures_of(found),
-            )
-    finally:  # a full disk must not cost the answer, nor `| head` the files
-        rest = {"unreadable": read.unreadable_as_json, "model": verifier.name, "record": record_as_json()}
-        print(json.dumps(_as_json(found) | rest) if outputs.json else "\n".join(_as_lines(found)))
+    hand_over(found, _report, _as_json, _as_lines, read, verifier.name, outputs)
     return exit_status(read)
+
+
+def _report() -> Report[Validation]:
+    from pan_verify.reports import validation
+
+    return validation
 
 
 def _as_json(found: Validation) -> dict[str, object]:
