@@ -23,6 +23,8 @@ need_corpora = $(if $(CORPORA),,$(error Say where the corpora are: make models C
 BIN = $(VENV)/bin
 INSTALLED = $(VENV)/.installed
 COMPILE = $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --quiet --custom-compile-command "make lock"
+# What only pan-app needs stays out of the images' locks.
+WITHOUT_APP = $(addprefix --no-emit-package ,blinker flask itsdangerous pathvalidate werkzeug)
 
 .PHONY: help install demo test test-install test-lowest lint images test-images test-thorough models reproduce submit-check submit bench wheel lock
 
@@ -68,7 +70,7 @@ lint: $(INSTALLED) ## check with ruff, mypy and import-linter
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/mypy --platform win32 --no-site-packages --cache-dir .mypy_cache/windows common verify style
+	$(BIN)/mypy --platform win32 --no-site-packages --cache-dir .mypy_cache/windows common verify style app
 	$(BIN)/lint-imports --no-cache --no-logo
 
 images: ## build the images pan-verify and pan-style  [SYSTEM= MODEL=NAME|DIR GPU=1 BASE_IMAGE= BUILD_ARGS=]
@@ -118,5 +120,5 @@ wheel: $(INSTALLED) ## build the wheel, models included, into dist/
 lock: ## write the lock files again after a change to pyproject.toml  [ARGS=--upgrade]
 	@test -x $(BIN)/uv || { echo "Run make install first." >&2; exit 2; }
 	$(COMPILE) --extra dev --extra ray --extra tira --output-file requirements-dev.lock $(ARGS)
-	$(COMPILE) --extra keras --constraint requirements-dev.lock --no-annotate --output-file requirements.lock
-	$(COMPILE) --extra gpu --constraint requirements-dev.lock --no-annotate --output-file requirements-gpu.lock
+	$(COMPILE) --extra keras --constraint requirements-dev.lock --no-annotate $(WITHOUT_APP) --output-file requirements.lock
+	$(COMPILE) --extra gpu --constraint requirements-dev.lock --no-annotate $(WITHOUT_APP) --output-file requirements-gpu.lock

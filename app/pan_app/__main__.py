@@ -1,0 +1,5 @@
+import sys
+
+from pan_app.cli import main
+
+sys.exit(main())
