@@ -55,6 +55,9 @@ def arrange(request: Request, folder: Path, folder_of_drop: Callable[[str], Path
     encodings = sorted({own.encoding for own in everything if not own.text.is_part} - {"utf-8"})
     if len(encodings) > 1:
         raise UsageError(f"One question takes one encoding beside UTF-8, and not {' and '.join(encodings)}.")
+    if encodings:  # a text in yet another one, which was shown as unreadable, would now be misread
+        for some in chosen.values():
+            some[:] = [own for own in some if "--encoding" not in own.text.fault]
     writers = _writers_folders([own.writer for own in everything], list(chosen))
     files = {box.folder: _copy(folder, box, chosen[box.folder], writers) for box in question.boxes}
     command = [question.program, request.question]
@@ -101,7 +104,10 @@ def _copy(folder: Path, box: Box, chosen: list[_Chosen], writers: dict[str, str]
     for text, writer, kept, _ in chosen:
         *above, name = f"{text.name}{'.txt' * text.is_part}".split("/")
         if box.needs_writers:
-            above = [writers[writer.casefold()], *[text.work] * bool(text.work and has_several)]
+            above = [
+                writers[writer.casefold()],
+                *[text.work] * (has_several and text.work not in ("", writer)),
+            ]
         else:  # a top folder that all share tells none apart, and the commands search only so deep
             above = above[len(tops) == 1 :][-3:]
         paths.append(shutil.copyfile(kept, new_file(folder / box.folder, *above, name)))

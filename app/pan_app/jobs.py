@@ -5,7 +5,6 @@ import secrets
 import shutil
 import subprocess
 import sys
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,7 +23,6 @@ class Job:
     process: "subprocess.Popen[bytes] | None" = None
 
     def start(self, command: list[str]) -> None:
-        self.stop()
         with (self.folder / "messages").open("wb") as messages:
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "pan_app.worker", *command],
@@ -33,11 +31,6 @@ class Job:
                 stdout=subprocess.DEVNULL,
                 stderr=messages,
             )
-
-    def stop(self) -> None:
-        if self.process:
-            self.process.terminate()  # a command ends its own helpers, within two seconds
-            self.process.wait()
 
     def state(self) -> dict[str, object]:
         status = self.process.poll() if self.process else 0
@@ -63,11 +56,15 @@ class Jobs:
         job.folder.mkdir()
         return self.by_name.setdefault(job.folder.name, job)
 
-    def remove(self, name: str) -> None:
-        with suppress(KeyError):
-            (job := self.by_name.pop(name)).stop()
+    def remove(self, *names: str) -> None:
+        leaving = [job for name in names if (job := self.by_name.pop(name, None))]
+        for job in leaving:
+            if job.process:
+                job.process.terminate()  # a command ends its own helpers, within two seconds
+        for job in leaving:
+            if job.process:
+                job.process.wait()
             shutil.rmtree(job.folder, ignore_errors=True)
 
     def close(self) -> None:
-        for name in list(self.by_name):
-            self.remove(name)
+        self.remove(*self.by_name)

@@ -38,6 +38,7 @@ class Question(msgspec.Struct, forbid_unknown_fields=True):
     options: list[str]
     program: str = "pan-verify"
     has_table: bool = True
+    takes_reference: bool = False
 
 
 class Option(msgspec.Struct, forbid_unknown_fields=True):
@@ -48,7 +49,10 @@ class Option(msgspec.Struct, forbid_unknown_fields=True):
 class _File(msgspec.Struct):
     questions: dict[str, Question]
     options: dict[str, Option]
+    reference: Box
 
 
 _file = msgspec.toml.decode((_HOME / "questions.toml").read_bytes(), type=_File)
+for _question in _file.questions.values():
+    _question.boxes += [_file.reference] * _question.takes_reference
 QUESTIONS, OPTIONS = _file.questions, _file.options

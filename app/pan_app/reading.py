@@ -39,19 +39,19 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _read(arguments: Namespace) -> int:
     listing = Listing(settings := msgspec.json.decode(arguments.settings, type=Settings))
-    KEPT.mkdir(exist_ok=True)
+    KEPT.mkdir()
     _check_archives()
     corpora = [path for path in sorted(DROPPED.iterdir()) if path.is_file() and _is_corpus(path, settings)]
     with Finder(corpora) as finder:
         found = list(_found(finder, corpora, settings))
         limits.check(len(found), MOST_DROP_TEXTS, "texts")
         pieces = Counter((file.writer, _work(file)) for file in found)
-        documents = documents_or_causes(list(map(_as_kept, found)), settings.encoding, "reading", False)
-        for number, (file, (kept, document)) in enumerate(zip(found, documents, strict=True)):
+        documents = documents_or_causes(found, settings.encoding, "reading", False)
+        for number, (file, document) in enumerate(documents):
             listing.texts.append(text := _described(file, document))
             text.work = printable(_work(file)) if pieces[file.writer, _work(file)] > 1 else ""
-            if isinstance(kept.held, str):
-                (KEPT / str(number)).write_bytes(kept.held.replace("\0", "").encode(errors="replace"))
+            if file.held is not None:
+                (KEPT / str(number)).write_bytes(_as_file(file.held))
             elif text.is_kept:
                 shutil.copyfile(file.path, KEPT / str(number))
         for table in filter(is_table, dict.fromkeys(file.path for file in found)):
@@ -95,9 +95,12 @@ def _found(finder: Finder, corpora: list[Path], settings: Settings) -> Iterator[
             yield Found(str(path), path, "", str(error))
 
 
-def _as_kept(file: Found) -> Found:
-    """A sender's messages are read again from the file that will hold them, so that the count is true."""
-    return file._replace(held="\n\n".join(file.held.paragraphs)) if isinstance(file.held, Document) else file
+def _as_file(held: str | Document) -> bytes:
+    """A sender's lines get a chat's form, since in plain text the short ones would pass for headings."""
+    if isinstance(held, Document):
+        stamp = "00/00/0000, 00:00 - Sender: " if len(held.paragraphs) > 1 else ""
+        held = "".join(f"{stamp}{paragraph}\n" for paragraph in held.paragraphs)
+    return held.replace("\0", "").encode(errors="replace")
 
 
 def _work(file: Found) -> str:
@@ -117,8 +120,7 @@ def _described(file: Found, document: Document | str) -> Text:
     whole = " ".join(document.paragraphs)
     is_spaced = Words.of(whole[:2000]).per_word == 1
     text.length = counted(len(whole.split()), "word") if is_spaced else counted(len(whole), "character")
-    accounts = [own.left_out for own in (file.held, document) if isinstance(own, Document) and own.left_out]
-    text.left_out, text.opening = shown("; ".join(map(str, accounts))), printable(opening(whole, 160))
+    text.left_out, text.opening = shown(str(document.left_out)), printable(opening(whole, 160))
     return text
 
 

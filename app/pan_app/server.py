@@ -58,14 +58,16 @@ def create_app(jobs: Jobs, token: str) -> Flask:
         limits.check(job.files + 1, files.MOST_DROP_TEXTS, "files")
         limits.check(job.size + size, files.MOST_DROP_BYTES, "bytes")
         job.files, job.size = job.files + 1, job.size + size
-        with files.new_file(job.folder / DROPPED, *steps).open("xb") as file:
+        with (job.folder / "partial").open("wb") as file:  # half a text must not be read as the whole
             shutil.copyfileobj(request.stream, file)
+        (job.folder / "partial").rename(files.new_file(job.folder / DROPPED, *steps))
         return {}
 
     @app.post("/jobs/<name>/read")
     def read(name: str) -> dict[str, str]:
-        settings = msgspec.json.decode(request.data, type=Settings)
-        job_named(name).start(["read", msgspec.json.encode(settings).decode()])
+        job, settings = job_named(name), msgspec.json.decode(request.data, type=Settings)
+        shutil.copytree(job_named(request.args["drop"]).folder / DROPPED, job.folder / DROPPED)
+        job.start(["read", msgspec.json.encode(settings).decode()])
         return {}
 
     @app.post("/jobs/<name>/ask")

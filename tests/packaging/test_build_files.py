@@ -17,6 +17,7 @@ from tools import images
 from tools.images import ROOT, Refusal
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+ONLY_FOR_THE_APP = {"flask", "pathvalidate", "werkzeug"}
 
 
 def make(folder, *arguments):
@@ -68,6 +69,9 @@ def test_a_missing_system_is_named(target):
 def test_the_locks_are_current(lock, extras):
     for requirement in [*map(Requirement, PROJECT["dependencies"]), *requirements_of(extras)]:
         versions = [str(p.specifier)[2:] for p in pins(lock) if p.name == canonicalize_name(requirement.name)]
+        if requirement.name in ONLY_FOR_THE_APP and "dev" not in extras:
+            assert not versions, f"{requirement} would go into the images"
+            continue
         assert versions, f"{requirement} is not in {lock}: run make lock"
         assert all(version in requirement.specifier for version in versions), f"{requirement}: run make lock"
     assert "://" not in (ROOT / lock).read_text()

@@ -67,6 +67,10 @@ def test_an_image_holds_its_own_system_and_nothing_else_of_the_checkout(system):
     )
     expected = ["LICENSE", "common", "models", "pyproject.toml", "requirements.lock", system]
     assert listed.stdout.split() == [*expected, "embedding", system]
+    installed = "ls /opt/venv/bin /opt/venv/lib/*/site-packages"
+    names = set(docker("run", *SANDBOX, "--entrypoint=sh", f"pan-{system}", "-c", installed).stdout.split())
+    assert {name for name in names if name.startswith("pan-")} == {f"pan-{system}"}
+    assert "numpy" in names and not {"flask", "werkzeug"} & names
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ import pytest
 from packaging.specifiers import SpecifierSet
 
 import essays
+from app_client import running_app
 from pan_common.encoder.tokenizer import Tokenizer
 from pinned_answers import PINNED
 from tools import tira_output
@@ -64,9 +65,10 @@ def versions(scripts):
 
 
 def test_the_wheel_holds_the_packages_with_their_data_and_models_and_nothing_else(wheel):
-    places = {f"{name}/pan_{name}": f"pan_{name}" for name in ("common", *SYSTEMS)}
+    places = {f"{name}/pan_{name}": f"pan_{name}" for name in ("common", "app", *SYSTEMS)}
     places |= {f"models/{system}": f"pan_{system}/models" for system in SYSTEMS}
     places["models/embedding"] = "pan_common/models"
+    places |= {f"examples/{name}": f"pan_app/examples/{name}" for name in ("attribution", "documents")}
     expected = {
         f"{place}/{file.relative_to(ROOT / folder)}"
         for folder, place in places.items()
@@ -124,6 +126,14 @@ def test_a_plain_install_runs_the_commands_on_documents(plain, tmp_path):
     inspected = output(plain / "pan-style", "inspect", essays.EXAMPLES / "three-voices.md", "--report=i.html")
     assert inspected.startswith("3 authors suggested")
     assert len(list(tmp_path.glob("*.html"))) == 6
+
+
+@pytest.mark.parametrize("install", ["plain", "lowest"])
+def test_the_app_serves_its_page_and_answers_on_an_example_of_its_own(install, request, tmp_path):
+    with running_app(tmp_path, request.getfixturevalue(install) / "pan-app") as app:
+        assert b"What do you want to know?" in app.get("/") and app.get("/static/page.js")
+        drop = app.drop({"voices.md": app.get("/examples/documents/three-voices.md")})
+        assert b"3 authors suggested" in app.get(f"{app.answer('inspect', documents=drop)}/report.html")
 
 
 def test_a_plain_install_calibrates(plain, verify_corpus, tmp_path):

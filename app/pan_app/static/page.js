@@ -8,7 +8,7 @@ const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count =
 const address = (path, query) => `/${path}?${new URLSearchParams({ ...query, token })}`;
 const say = (place, words) => (one(place, ":scope > .problem").textContent = words);
 const changed = (place) => (one(place.closest("section"), ".stale").hidden = false);
-const inProgress = new Map(); // each piece of work, with the place that shows it
+const pause = () => new Promise((wake) => setTimeout(wake, 200));
 
 // Talking to pan-app
 
@@ -37,16 +37,11 @@ function withProgress(place, work) {
   };
   say(owner, "");
   place.append(bar);
-  const outcome = work(show).then(() => true, (error) => void say(owner, error.message)).finally(() => {
-    inProgress.delete(outcome);
-    bar.remove();
-  });
-  inProgress.set(outcome, place);
-  return outcome;
+  return work(show).then(() => true, (error) => void say(owner, error.message)).finally(() => bar.remove());
 }
 
 async function finished(job, show, words) {
-  for (let state = {}; ; await new Promise((wake) => setTimeout(wake, 200))) {
+  for (let state = {}; ; await pause()) {
     show(state.stage || words, state.done, state.total);
     state = await call("GET", job);
     if (state.error) throw new Error(state.error);
@@ -79,7 +74,7 @@ async function add(box, coming, isExample = false) {
     select.onchange = async () => {
       const settings = { ...drop.settings, [select.dataset.setting]: select.value };
       if (await withProgress(drop, (show) => read(drop, settings, show))) select.focus();
-      else await withProgress(drop, (show) => read(drop, drop.settings, show)) || remove(drop);
+      else select.value = drop.settings[select.dataset.setting];
     };
   }
   one(drop, ".naming").onchange = (event) => nameWriters(drop, event.target.value);
@@ -114,11 +109,18 @@ function remove(drop) {
 }
 
 async function read(drop, settings, show) {
-  await call("POST", `${drop.job}/read`, settings);
-  await finished(drop.job, show, "Reading");
-  const { texts, columns, settings: used } = await call("GET", `${drop.job}/listing.json`);
-  if (!texts.length) throw new Error("There was no text in that.");
-  drop.settings = used;
+  const job = await newJob(); // of its own, so that the last reading stands if this one does not end well
+  let listing;
+  try {
+    await call("POST", `${job}/read`, settings, { drop: drop.job.split("/")[1] });
+    await finished(job, show, "Reading");
+    listing = await call("GET", `${job}/listing.json`);
+    if (!listing.texts.length) throw new Error("There was no text in that.");
+  } finally {
+    discard(listing?.texts.length ? drop.job : job);
+  }
+  const { texts, columns, settings: used } = listing;
+  Object.assign(drop, { job, settings: used });
   drop.corrections ??= new Map(); // by name, to outlast another reading; null for a text that was removed
   const rows = texts.map((text, number) => rowOf(drop, text, number));
   one(drop, "ul").replaceChildren(...rows.filter((row) => drop.corrections.get(row.text.name) !== null));
@@ -164,7 +166,7 @@ function rowOf(drop, text, number) {
 
 function nameWriters(drop, source) {
   for (const row of all(drop, "li").filter((row) => !row.text.is_part)) {
-    const [file, folder = ""] = row.text.name.split("/").reverse().map((step) => step.replace(/\.[a-z]{2,8}$|\.docx$/i, ""));
+    const [file, folder = ""] = row.text.name.replace(/\.zip(?=\/)|\.[a-z]{2,8}$/gi, "").split("/").reverse();
     const writer = { guess: row.text.writer, folder, file, prefix: file.split("_")[0].trim() }[source];
     drop.corrections.set(row.text.name, (one(row, ".writer").value = writer));
   }
@@ -184,11 +186,11 @@ function summarise(drop) {
 async function ask(section) {
   const form = one(section, "form"), answer = one(section, ".answer");
   if (one(form, ".asking .working")) return;
-  const readings = [...inProgress].filter(([, place]) => form.contains(place)).map(([outcome]) => outcome);
+  const drops = all(form, ".drop");
   let job;
   const outcome = withProgress(one(form, ".asking"), async (show) => {
-    show("Starting");
-    await Promise.all(readings);
+    for (show("Starting"); one(form, ".drop .working"); await pause()) show("Waiting for the texts");
+    if (drops.some((drop) => !drop.isConnected)) throw new Error("Some of the texts were not added. Look above, and ask again.");
     job = await newJob();
     const chosen = (box) => all(box, "li").map((row) => (
       { drop: row.closest(".drop").job.split("/")[1], number: row.number, writer: one(row, ".writer").value }));
@@ -273,7 +275,10 @@ for (const box of all(document, ".box")) {
 }
 for (const form of document.forms) {
   form.onsubmit = (event) => (event.preventDefault(), ask(form.parentNode));
-  for (const input of all(form, "input[name]")) input.oninput = () => changed(form);
+  for (const input of all(form, "input[name]")) {
+    input.oninput = () => changed(form);
+    input.oninvalid = () => (input.closest("details").open = true);
+  }
 }
 for (const button of all(document, "[data-example-of]")) {
   button.onclick = () => showExample(document.getElementById(button.dataset.exampleOf));
