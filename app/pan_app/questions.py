@@ -9,7 +9,7 @@ EXAMPLES = _HOME / "examples" if (_HOME / "examples").is_dir() else _HOME.parent
 """The wheel holds those that are used, and a checkout has them at its top."""
 
 
-class Box(msgspec.Struct, forbid_unknown_fields=True):
+class Box(msgspec.Struct):
     """A place to drop texts on, which becomes one folder and one argument of the command."""
 
     folder: str
@@ -31,7 +31,7 @@ class Box(msgspec.Struct, forbid_unknown_fields=True):
         ]
 
 
-class Question(msgspec.Struct, forbid_unknown_fields=True):
+class Question(msgspec.Struct):
     title: str
     summary: str
     boxes: list[Box]
@@ -41,7 +41,7 @@ class Question(msgspec.Struct, forbid_unknown_fields=True):
     takes_reference: bool = False
 
 
-class Option(msgspec.Struct, forbid_unknown_fields=True):
+class Option(msgspec.Struct):
     label: str
     is_number: bool = False
 
