@@ -12,7 +12,9 @@ from openpyxl import Workbook
 from pan_common.documents.corpora.options import ReadingOptions
 from pan_style.cli import main as style
 from pan_verify.cli import main as verify
+from pan_verify.data.author_folders import pairs_of
 from pan_verify.data.discovery import pairs_or_texts
+from pan_verify.data.training_corpus import read_corpus
 from writers import by, strangers, write_folder
 
 WRITERS = ["Ash", "Elm", "Oak"]
@@ -118,6 +120,33 @@ def test_training_and_calibration_read_any_corpus(command):
         texts = pairs_or_texts(Path(corpus), ReadingOptions(author_columns=["author", "who"]))
         assert [(text.author, text.text) for text in texts] == [(writer, text) for writer, _, text in ROWS]
         assert len({(text.author, text.work) for text in texts}) == 6
+
+
+@pytest.mark.parametrize("corpus", ["books", "books.csv", "work.jsonl", "title.jsonl"])
+def test_every_command_takes_the_chapters_of_a_book_for_one_work(command, capsys, corpus):
+    rows, whole = [], {}
+    for writer, title, text in ROWS:
+        words = text.split()
+        chapters = f"{' '.join(words[:300])}.", " ".join(words[300:])
+        whole[writer, title] = "\n".join(chapters)
+        rows += [(writer, title, chapter) for chapter in chapters]
+        write_folder(Path("books", writer, title), chapters[:1])
+        write_folder(Path("books", writer, title, "Part 2"), chapters[1:])
+    save_csv("books.csv", [("author", "work", "text"), *rows])
+    for key in ("work", "title"):
+        lines = (json.dumps({"author": writer, key: title, "text": text}) for writer, title, text in rows)
+        Path(f"{key}.jsonl").write_text("\n".join(lines))
+
+    (validated,), _ = command(f"validate {corpus}")
+    assert validated["attribution"]["texts"] == 6
+    for_training = read_corpus([Path(corpus)]).texts
+    assert (len(for_training), len({(text.author, text.work) for text in for_training})) == (12, 6)
+    true_pairs = [pair for pair in pairs_of(pairs_or_texts(Path(corpus))) if pair.same]
+    assert {pair.authors[0]: {*pair.known, pair.questioned} for pair in true_pairs} == {
+        writer: {whole[writer, "May"], whole[writer, "Night"]} for writer in WRITERS
+    }
+    assert verify(["calibrate", "-i", corpus, "-o", "mine", "--model", "fast"]) == 2
+    assert "the pieces of a work count as one; found 3 and 3" in capsys.readouterr().err
 
 
 def test_inspect_takes_a_table_of_documents_and_one_of_known_writers(command):

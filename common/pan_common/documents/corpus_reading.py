@@ -45,7 +45,7 @@ def read_corpus(
 def read_texts(found: Sequence[Found], encoding: str, path: Path) -> list[CorpusText]:
     """Those that were found in `path`."""
     texts = [
-        CorpusText(file.writer, file.name, file.work or file.name, document.text)
+        CorpusText(file.writer, file.name, file.whole_work or file.name, document.text)
         for file, document in documents_or_causes(found, encoding, f"reading {path.name}", False)
         if isinstance(document, Document)
     ]

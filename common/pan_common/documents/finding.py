@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from pan_common.documents.document import Document
@@ -48,6 +48,11 @@ class Found(NamedTuple):
         """Of the table, the chat or the mailbox that holds it, or else its own."""
         before, within, _ = self.name.rpartition(f"{self.path.name}/")
         return before + self.path.name if within and not self.name.endswith(self.path.name) else self.name
+
+    @property
+    def whole_work(self) -> str:
+        """Rows with one `work` are one, and so are the files of a subfolder in a writer's folder."""
+        return self.work if self.held is not None else "/".join(PurePosixPath(self.work).parts[:2])
 
     def child(self, name: str, is_folder: bool = False) -> "Found":
         path = self.path / name

@@ -63,6 +63,7 @@ def _author_text(line: Line) -> AuthorText:
     author = str(identifier(record, line, "author"))
     if not author.strip():
         raise FaultError(line.where, '"author" is empty')
-    work = f"line {line.number}" if record.get("work") in (None, "") else identifier(record, line, "work")
+    untold = record.get("title") or f"line {line.number}"  # a title names a work, as in any other table
+    work = untold if record.get("work") in (None, "") else identifier(record, line, "work")
     venue = str(record.get("venue") or record.get("topic") or "")
     return AuthorText(author, str(work), text_of(field(record, "text", line), '"text"', line), venue)

@@ -59,7 +59,6 @@ def calibrate(
 def _calibrate(folder: ModelFolder, data: Path, output: Path, runtime: str, reading: ReadingOptions) -> None:
     with open_input(data) as opened:
         pairs = _pairs_in(opened, reading)
-        _check_classes(np.array([pair.same for pair in pairs], bool), "")
         verifier = Verifier(folder, runtime)
         scored = {"": _scored(verifier, pairs, None)}
         if verifier.takes_reference and (reference := _reference_among(pairs)):
@@ -130,8 +129,12 @@ def _reference_among(pairs: Sequence[LabelledPair]) -> Reference | None:
 def _pairs_in(data: Path, reading: ReadingOptions) -> Sequence[LabelledPair]:
     found = pairs_or_texts(data, reading)
     if isinstance(found[0], AuthorText):
-        return pairs_of(cast(Sequence[AuthorText], found))
-    return cast(Sequence[LabelledPair], found)
+        pairs: Sequence[LabelledPair] = pairs_of(cast(Sequence[AuthorText], found))
+        which = " of works, and the pieces of a work count as one"
+    else:
+        pairs, which = cast(Sequence[LabelledPair], found), ""
+    _check_classes(np.array([pair.same for pair in pairs], bool), which)
+    return pairs
 
 
 def _fewest(same: np.ndarray) -> int:
