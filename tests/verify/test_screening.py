@@ -34,6 +34,20 @@ def test_one_earlier_work_each_takes_stronger_evidence(verifier):
     assert found.self_tests[0].threshold <= 0.1 and "weak_self_test" in found.limits and not found.flagged
 
 
+@pytest.mark.parametrize(
+    ("works", "advice"),
+    [
+        ([2, 2, 1], "Two earlier works by each writer would help."),
+        ([2, 2, 2], "to 1. More writers would help."),
+        ([2, 2, 2, 2], "to 1. More writers, or more earlier work by each, would help."),
+    ],
+)
+def test_a_weak_self_test_asks_only_for_what_is_missing(verifier, works, advice):
+    known = {f"Pupil {n}": EARLIER[f"Pupil {n}"][:count] for n, count in enumerate(works)}
+    words = verifier.screen({"Pupil 0": HONEST["Pupil 0"]}, known).limits["weak_self_test"]
+    assert words.endswith(advice) and ("cut in two" in words) == (1 in works)
+
+
 def test_what_cannot_be_checked_is_listed_and_never_flagged(verifier):
     submitted = {
         "PUPIL 0_essay2": HONEST["Pupil 0"],

@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import pytest
 from browser import MARKUP, opened
 from pan_verify import UsageError
 from pan_verify.casework.delta import Delta
+from pan_verify.casework.validation_limits import of_figures
 from pan_verify.cli import main
 from writers import by
 
@@ -62,6 +64,12 @@ def test_shuffled_labels_give_chance(verifier):
     shuffled = verifier.validate({f"Name {n}": list(own) for n, own in enumerate(texts.T)})
     assert shuffled.attribution["accuracy"] <= 0.5 and shuffled.verification["auc"] < 0.65
     assert shuffled.verification["cllr_min"] > 0.8 and "chance" in shuffled.limits
+
+
+def test_misleading_ratios_ask_for_a_reference_only_if_none_was_used(found):
+    misleading = replace(found, verification={**found.verification, "cllr": 1.2})
+    assert of_figures(misleading, False)["ratios_mislead"].endswith(". --reference or calibrate may help.")
+    assert of_figures(misleading, True)["ratios_mislead"].endswith(". calibrate may help.")
 
 
 def test_a_copy_is_no_second_work_and_too_few_says_how_many(verifier):

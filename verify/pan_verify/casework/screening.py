@@ -86,7 +86,7 @@ def _in_language(
         found[place] = replace(
             found[place], likelihood_ratio=ratio, same_author=answer, habits=tuple(contrasts)
         )
-    shared = limits.of_class(len(known), is_enough, language, language in model.languages)
+    shared = limits.of_class(list(map(len, lineup)), is_enough, language, language in model.languages)
     return found, test, shared | limits_of_model(model, [language])
 
 

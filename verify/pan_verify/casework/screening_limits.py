@@ -6,7 +6,7 @@ from pan_common.io.display import counted
 from pan_common.text.language import language_name
 from pan_verify.casework.attribution_limits import of_known_texts, of_own_ngrams, of_text
 from pan_verify.casework.exhibits import Exhibit, Exhibits
-from pan_verify.casework.threshold import ENOUGH_TRIALS, UNTESTED_THRESHOLD
+from pan_verify.casework.threshold import ENOUGH_TRIALS, MOST_ROUNDS, UNTESTED_THRESHOLD
 from pan_verify.results import Limit
 from pan_verify.trial_results import Screened
 
@@ -51,17 +51,28 @@ def of_known(exhibits: Exhibits) -> dict[str, str]:
     return of_known_texts([text for own in exhibits.known.values() for text in own])
 
 
-def of_class(writers: int, is_tested_enough: bool, language: str, is_learnt: bool) -> dict[str, str]:
-    found = {} if is_learnt else of_own_ngrams(language)
+def of_class(works: Sequence[int], is_tested_enough: bool, language: str, is_learnt: bool) -> dict[str, str]:
+    """`works` counts each writer's usable ones."""
+    found, writers = {} if is_learnt else of_own_ngrams(language), len(works)
     if not is_tested_enough:
         found["weak_self_test"] = (
-            f"The earlier work allows under {ENOUGH_TRIALS} trials across different works. "
-            "Where a writer has one, it was cut in two, which flatters the method, so a flag takes "
-            f"{1 / UNTESTED_THRESHOLD:.0f} to 1. Two earlier works by each writer would help."
+            f"The earlier work allows under {ENOUGH_TRIALS} trials across different works, so a flag takes "
+            f"{1 / UNTESTED_THRESHOLD:.0f} to 1. {_towards_more_trials(works)}"
         )
     if writers < _SMALL_CLASS:
         found["small_class"] = f"{counted(writers, 'writer')} show little of how a class's writers differ."
     return found
+
+
+def _towards_more_trials(works: Sequence[int]) -> str:
+    if min(works) == 1:
+        return (
+            "Where a writer has only one that can be used, it was cut in two, which flatters the method. "
+            "Two earlier works by each writer would help."
+        )
+    if len(works) * MOST_ROUNDS < ENOUGH_TRIALS:
+        return "More writers would help."
+    return "More writers, or more earlier work by each, would help."
 
 
 def of_flags(texts: Sequence[Screened]) -> dict[str, str]:

@@ -12,8 +12,9 @@ from pan_verify.networks.contrastive.collections import Collections
 from pan_verify.trial_results import ClassTest
 
 ENOUGH_TRIALS, UNTESTED_THRESHOLD = 20, 0.1
+MOST_ROUNDS = 5  # each has one trial of a writer
 _FALSE_ALARMS = 0.02  # the aim, as a share of honest submissions
-_MOST_ROUNDS, _MOST_SWAPS = 5, 20  # the second of each trial
+_MOST_SWAPS = 20  # of each trial
 
 
 class _Trial(NamedTuple):
@@ -27,7 +28,7 @@ def class_test(
     """Some writer has twice the shortest passage, and `lengths` are the submissions'. Also says
     whether the test had enough trials across different works."""
     length = int(np.median(lengths))
-    trials = [list(_across_works(own, length))[:_MOST_ROUNDS] for own in known]
+    trials = [list(_across_works(own, length))[:MOST_ROUNDS] for own in known]
     if not (is_enough := sum(map(len, trials)) >= ENOUGH_TRIALS):
         trials = [
             found or list(_halves(" ".join(own), length)) for found, own in zip(trials, known, strict=True)

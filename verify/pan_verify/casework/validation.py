@@ -82,7 +82,8 @@ def validate(
     found = limits.of_corpus(exhibits, known, language, len(fillers), language in model.languages)
     found |= limits.of_folds(folds, authors, len(turns), length) | limits.of_verdicts(verdicts)
     result = Validation(tuple(folds), tuple(authors), *figures_of(folds, authors), by_length)
-    return replace(result, limits=limits.of_figures(result) | found | limits_of_model(model, [language]))
+    found = limits.of_figures(result, any(verdict.reference_size for verdict in verdicts)) | found
+    return replace(result, limits=found | limits_of_model(model, [language]))
 
 
 def _check_enough(works: Counter[str], which: str) -> None:

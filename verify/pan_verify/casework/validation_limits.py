@@ -16,7 +16,7 @@ ENOUGH_WRITERS = 10
 _CALIBRATION_LOSS = 0.15  # bits
 
 
-def of_figures(found: Validation) -> dict[str, str]:
+def of_figures(found: Validation, has_reference: bool) -> dict[str, str]:
     if found.intervals["accuracy"][0] <= found.attribution["chance"]:
         return {
             "chance": "These trials do not show that the method beats a blind guess on such texts. Check the "
@@ -24,9 +24,10 @@ def of_figures(found: Validation) -> dict[str, str]:
         }
     cllr, least = found.verification["cllr"], found.verification["cllr_min"]
     if cllr and cllr >= 1:
+        remedy = "calibrate" if has_reference else "--reference or calibrate"
         return {
             "ratios_mislead": "The ratios of compare did more harm than good here (Cllr of 1 or more). Do "
-            "not rely on them for such texts. --reference or calibrate may help."
+            f"not rely on them for such texts. {remedy} may help."
         }
     if (
         cllr
