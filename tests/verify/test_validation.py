@@ -58,6 +58,11 @@ def test_each_figure_lies_in_its_interval_and_no_errors_is_no_promise(found):
     assert found.intervals["accuracy"][0] < 0.9 and "few_writers" in found.limits
 
 
+def test_the_lengths_end_at_the_one_asked_for_or_else_at_the_typical_work(verifier, found):
+    assert [row.length for row in found.by_length] == [500, 1000, 2000]
+    assert [row.length for row in verifier.validate(CORPUS, length=700).by_length] == [500, 700]
+
+
 def test_shuffled_labels_give_chance(verifier):
     """Each name has one work by each of the writers."""
     texts = np.array([list(own.values()) for own in CORPUS.values()], object)
@@ -98,7 +103,7 @@ def test_the_command_joins_a_works_pieces_and_writes_all_its_outputs(tmp_path, m
     assert {
         author: sum(own.values()) for author, own in answer["attribution"]["confusion"].items()
     } == dict.fromkeys(names.values(), 2)
-    assert [row["length"] for row in answer["attribution"]["by_length"]] == [500, 1000, 1500, 2000]
+    assert [row["length"] for row in answer["attribution"]["by_length"]] == [500, 1000, 1500]
     assert [source["file"] for source in answer["record"]["inputs"]] == ["texts.jsonl"]
     with Path("t.csv").open(encoding="utf-8-sig", newline="") as file:
         trials = list(csv.DictReader(file))

@@ -54,8 +54,9 @@ def validate(
     fillers = [[text.text] for text in exhibits.reference_in(language)]
     candidates, delta = model.candidates([*works, *fillers], language), Delta(works)
     typical = median(len(works[author][place]) for author, place in chosen)
-    lengths = sorted({cut for cut in (*_LENGTHS, length) if cut and cut <= typical})
-    strangers = _strangers_of_each(len(chosen), works, min(typical, length or typical))
+    questioned = min(typical, length or typical)
+    lengths = sorted({cut for cut in (*_LENGTHS, length) if cut and cut <= questioned})
+    strangers = _strangers_of_each(len(chosen), works, questioned)
     folds, hits, verdicts = [], defaultdict(list), list[Verdict]()
     for author, place in progress(chosen, len(chosen), "validating", "works"):
         work = works[author][place]
