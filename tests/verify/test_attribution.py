@@ -43,7 +43,7 @@ def figures(attribution):
 def test_the_readmes_case_names_one_voice_and_no_outsider(verifier, voices):
     camping, harbour = verifier.attribute(texts_in(CASE / "questioned"), voices, habits=8)
     assert (camping.name, camping.author, harbour.author) == ("camping.txt", "chatty", None)
-    assert harbour.none > 0.5
+    assert harbour.none > 0.5 and "known_shared_passages" not in camping.limits
     assert (camping.self_test.first_choices_right, len(camping.self_test.texts)) == (6, 6)
     assert len(camping.habits) == 8 and sum(habit.weight for habit in camping.habits) > 0
     words = [habit for habit in camping.habits if habit.text.replace(" ", "").replace("'", "").isalpha()]
