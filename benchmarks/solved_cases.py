@@ -11,20 +11,24 @@ from pan_verify import Verifier
 COLUMNS = "Texts by candidates", "First choice right", "Named rightly", "Named wrongly", "Outsiders' texts"
 
 
-def texts_in(folder: Path) -> dict[str, str]:
-    return {
-        Path(text.name).relative_to(folder).as_posix(): text.text
-        for text in read_corpus(folder, labelled=False)
-    }
+def texts_of(case: Path) -> tuple[dict[str, dict[str, str]], dict[str, str]]:
+    """Each candidate's texts and the questioned ones, by their paths in their folders."""
+    candidates, questioned = case / "candidates", case / "questioned"
+    known: dict[str, dict[str, str]] = {}
+    for text in read_corpus(candidates):
+        _, *steps = Path(text.name).relative_to(candidates).parts
+        known.setdefault(text.author, {})["/".join(steps)] = text.text
+    texts = read_corpus(questioned, labelled=False)
+    return known, {Path(text.name).relative_to(questioned).as_posix(): text.text for text in texts}
 
 
 def figures(verifier: Verifier, case: Path, most_known: int | None = None) -> list[int]:
     """`most_known` cuts the candidate who has the most texts to so many."""
-    known = {folder.name: list(texts_in(folder).values()) for folder in (case / "candidates").iterdir()}
+    known, questioned = texts_of(case)
     prolific = max(known, key=lambda author: len(known[author]))
-    known[prolific] = known[prolific][:most_known]
+    known[prolific] = dict(list(known[prolific].items())[:most_known])
     truth = json.loads((case / "truth.json").read_bytes())
-    found = [(truth[text.name], text) for text in verifier.attribute(texts_in(case / "questioned"), known)]
+    found = [(truth[text.name], text) for text in verifier.attribute(questioned, known)]
     return [
         sum(author is not None for author, _ in found),
         sum(text.candidates[0].author == author for author, text in found),

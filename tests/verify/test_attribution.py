@@ -6,6 +6,7 @@ from statistics import median
 
 import pytest
 
+from benchmarks.solved_cases import texts_of
 from essays import EXAMPLES
 from pan_verify import LimitError, UsageError
 from pan_verify.casework.exhibits import Exhibits
@@ -13,16 +14,7 @@ from pan_verify.verifier import Verifier
 from pinned_answers import PINNED
 from writers import by, log_file, strangers
 
-CASE = EXAMPLES.parent / "attribution"
-
-
-def texts_in(folder):
-    return {file.name: file.read_text(encoding="utf-8") for file in sorted(folder.iterdir())}
-
-
-@pytest.fixture(scope="module")
-def voices():
-    return {folder.name: texts_in(folder) for folder in (CASE / "candidates").iterdir()}
+VOICES, QUESTIONED = texts_of(EXAMPLES.parent / "attribution")
 
 
 def writers(count, works=3, language="en"):
@@ -40,8 +32,8 @@ def figures(attribution):
     return dict(attribution.candidates) | {None: attribution.none}
 
 
-def test_the_readmes_case_names_one_voice_and_no_outsider(verifier, voices):
-    camping, harbour = verifier.attribute(texts_in(CASE / "questioned"), voices, habits=8)
+def test_the_readmes_case_names_one_voice_and_no_outsider(verifier):
+    camping, harbour = verifier.attribute(QUESTIONED, VOICES, habits=8)
     assert (camping.name, camping.author, harbour.author) == ("camping.txt", "chatty", None)
     assert harbour.none > 0.5 and "known_shared_passages" not in camping.limits
     assert (camping.self_test.first_choices_right, len(camping.self_test.texts)) == (6, 6)
@@ -92,11 +84,11 @@ def test_nor_among_two_or_three(verifier, count):
     assert first_choices(verifier.attribute(strangers(30), known)).count("w0") <= alike + 5
 
 
-def test_a_log_file_is_neither_attributed_nor_learnt_from(verifier, voices):
-    camping = texts_in(CASE / "questioned")["camping.txt"]
-    (plain,) = verifier.attribute([camping], voices)
+def test_a_log_file_is_neither_attributed_nor_learnt_from(verifier):
+    camping = QUESTIONED["camping.txt"]
+    (plain,) = verifier.attribute([camping], VOICES)
     log, found = verifier.attribute(
-        [log_file(1), camping], voices | {"formal": voices["formal"] | {"x.log": log_file(2)}}
+        [log_file(1), camping], VOICES | {"formal": VOICES["formal"] | {"x.log": log_file(2)}}
     )
     assert (log.judged, log.author, list(log.limits)) == (False, None, ["not_prose"])
     assert (
@@ -105,16 +97,16 @@ def test_a_log_file_is_neither_attributed_nor_learnt_from(verifier, voices):
     )
 
 
-def test_a_copy_is_named_and_earns_no_name(verifier, voices):
-    text = voices["formal"]["letters.txt"]
-    (found,) = verifier.attribute([text.upper().replace("LETTER", "NOTE", 1)], voices)
+def test_a_copy_is_named_and_earns_no_name(verifier):
+    text = VOICES["formal"]["letters.txt"]
+    (found,) = verifier.attribute([text.upper().replace("LETTER", "NOTE", 1)], VOICES)
     assert (found.judged, found.author, found.shared_with) == (False, None, ("letters.txt",))
     assert list(found.limits) == ["copy"]
 
 
-def test_a_quoted_passage_counts_for_nothing(verifier, voices):
-    own = texts_in(CASE / "questioned")["harbour.txt"]
-    plain, quoting = verifier.attribute([own, f"{own} {voices['formal']['letters.txt']}"], voices)
+def test_a_quoted_passage_counts_for_nothing(verifier):
+    own = QUESTIONED["harbour.txt"]
+    plain, quoting = verifier.attribute([own, f"{own} {VOICES['formal']['letters.txt']}"], VOICES)
     assert figures(quoting) == pytest.approx(figures(plain), abs=1e-4)
     assert "letters.txt" in quoting.limits["shared_passages"]
 
@@ -154,10 +146,10 @@ def test_a_reference_lets_one_candidate_be_judged_and_is_never_named(verifier):
     assert median(text.none for text in outsiders) > 0.5
 
 
-def test_what_cannot_be_compared_is_named_and_the_rest_is_answered(verifier, voices):
+def test_what_cannot_be_compared_is_named_and_the_rest_is_answered(verifier):
     german = by(1, random.Random(0), language="de")
-    texts = {"short": "Too short.", "german": german} | texts_in(CASE / "questioned")
-    short, foreign, camping, _ = verifier.attribute(texts, voices | {"brief": "Two words."})
+    texts = {"short": "Too short.", "german": german} | QUESTIONED
+    short, foreign, camping, _ = verifier.attribute(texts, VOICES | {"brief": "Two words."})
     assert (short.judged, list(short.limits)) == (False, ["too_short"])
     assert not foreign.judged and "German" in foreign.limits["different_languages"]
     assert camping.candidates[-1] == ("brief", 0) and "brief" in camping.limits["candidates_left_out"]
@@ -179,6 +171,6 @@ def test_wrong_arguments_are_refused(verifier, texts, candidates, error, cause):
         verifier.attribute(texts, candidates)
 
 
-def test_a_model_without_an_embedding_says_which_can(voices):
+def test_a_model_without_an_embedding_says_which_can():
     with pytest.raises(UsageError, match="best and fast can"):
-        Verifier.load(PINNED / "format-1/verify/profile").attribute(["x"], voices)
+        Verifier.load(PINNED / "format-1/verify/profile").attribute(["x"], VOICES)
