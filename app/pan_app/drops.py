@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 DROPPED, KEPT, LISTING = Path("dropped"), Path("kept"), Path("listing.json")
-"""In its job's folder: the files as they came, each text as a file named by its number, and the Listing."""
+"""In its job's folder: the files as they came, each text as a file of its own, and the Listing."""
 
 
 class Settings(msgspec.Struct):
@@ -18,26 +18,24 @@ class Settings(msgspec.Struct):
 class Text(msgspec.Struct):
     name: str
     writer: str = ""
-    work: str = ""
-    """Empty unless it is one of several pieces."""
-
-    is_kept: bool = False
-    """An unreadable document is kept too, so that the report names it."""
-
-    is_part: bool = False
-    """Of a table, a chat or a mailbox."""
-
+    work: str = ""  # empty unless it is one of several pieces
+    kept: str = ""  # named by its hash; an unreadable document has one too, so that the report names it
+    is_part: bool = False  # of a table, a chat or a mailbox
+    encoding: str | None = "utf-8"  # None if it has yet to be chosen
     fault: str = ""
     length: str = ""
     left_out: str = ""
     opening: str = ""
 
+    @property
+    def identity(self) -> tuple[str, str]:
+        return Path(self.name).name, Path(self.kept).name
+
 
 class Listing(msgspec.Struct):
     settings: Settings
     texts: list[Text] = []
-    columns: list[str] = []
-    """The headings of its tables."""
+    columns: list[str] = []  # the headings of its tables
 
 
 def listing_of(folder: Path) -> Listing:

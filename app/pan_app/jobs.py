@@ -5,10 +5,13 @@ import secrets
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-_PROGRESS = re.compile(r"^[\w-]+: ([\w-]+).*: ([\d,]+) of ([\d,]+) \w+, about \S+ left$", re.MULTILINE)
+from pan_app.questions import in_page_words
+
+_PROGRESS = re.compile(r"^[\w-]+: ([\w-]+).*: (\d+) of (\d+) \w+ about \S+ left$", re.MULTILINE)
 _ERROR = re.compile(r"^[\w-]+: error: (.*)", re.MULTILINE | re.DOTALL)
 _STAGES = {"reading": "Reading", "embedding": "Measuring the style", "resampling": "Testing the groups"}
 
@@ -16,10 +19,8 @@ _STAGES = {"reading": "Reading", "embedding": "Measuring the style", "resampling
 @dataclass
 class Job:
     folder: Path
-    files: int = 0
-    size: int = 0
-    """Both are of what was dropped."""
-
+    files: int = 0  # dropped so far
+    size: int = 0  # their bytes
     process: "subprocess.Popen[bytes] | None" = None
 
     def start(self, command: list[str]) -> None:
@@ -36,11 +37,11 @@ class Job:
         status = self.process.poll() if self.process else 0
         messages = (self.folder / "messages").read_text(encoding="utf-8", errors="replace")
         if status is None:
-            stage, done, total = [("", "0", "0"), *_PROGRESS.findall(messages)][-1]
-            counts = {"done": int(done.replace(",", "")), "total": int(total.replace(",", ""))}
-            return {"running": True, "stage": _STAGES.get(stage, "Comparing") if stage else "", **counts}
+            stage, done, total = [("", "", ""), *_PROGRESS.findall(messages.replace(",", ""))][-1]
+            stage = stage and _STAGES.get(stage, "Comparing")
+            return {"running": True, "stage": stage, "done": done, "total": total}
         if error := _ERROR.search(messages):
-            return {"error": error[1].strip()}
+            return {"error": in_page_words(error[1].strip())}
         if status not in (0, 1) or "Traceback" in messages:  # 1 alone means that a text was left out
             return {"error": f"The work broke off with status {status}, perhaps for lack of memory."}
         return {}
@@ -56,15 +57,13 @@ class Jobs:
         job.folder.mkdir()
         return self.by_name.setdefault(job.folder.name, job)
 
-    def remove(self, *names: str) -> None:
-        leaving = [job for name in names if (job := self.by_name.pop(name, None))]
-        for job in leaving:
+    def remove(self, name: str) -> None:
+        if job := self.by_name.pop(name, None):
             if job.process:
                 job.process.terminate()  # a command ends its own helpers, within two seconds
-        for job in leaving:
-            if job.process:
                 job.process.wait()
             shutil.rmtree(job.folder, ignore_errors=True)
 
     def close(self) -> None:
-        self.remove(*self.by_name)
+        with ThreadPoolExecutor() as pool:  # all at once, since pan-app too has two seconds to end
+            pool.map(self.remove, list(self.by_name))

@@ -1,5 +1,6 @@
 """The questions that the page asks, from questions.toml."""
 
+import re
 from pathlib import Path
 
 import msgspec
@@ -15,7 +16,6 @@ class Box(msgspec.Struct):
     folder: str
     title: str
     hint: str
-    flag: str = ""
     needs_writers: bool = False
     fewest: int = 1
     most: int | None = None
@@ -38,21 +38,23 @@ class Question(msgspec.Struct):
     options: list[str]
     program: str = "pan-verify"
     has_table: bool = True
-    takes_reference: bool = False
-
-
-class Option(msgspec.Struct):
-    label: str
-    is_number: bool = False
 
 
 class _File(msgspec.Struct):
     questions: dict[str, Question]
-    options: dict[str, Option]
+    switches: dict[str, str]
+    numbers: dict[str, str]
+    words: dict[str, str]
     reference: Box
 
 
-_file = msgspec.toml.decode((_HOME / "questions.toml").read_bytes(), type=_File)
-for _question in _file.questions.values():
-    _question.boxes += [_file.reference] * _question.takes_reference
-QUESTIONS, OPTIONS = _file.questions, _file.options
+FILE = msgspec.toml.decode((_HOME / "questions.toml").read_bytes(), type=_File)
+QUESTIONS = FILE.questions
+for _question in QUESTIONS.values():
+    _question.boxes += [FILE.reference] * ("reference" in _question.options)
+
+
+def in_page_words(message: str) -> str:
+    for pattern, words in FILE.words.items():
+        message = re.sub(pattern, words, message)
+    return message

@@ -14,7 +14,7 @@ from pan_app.arranging import FIGURES, REPORT, TABLE, Request, arrange
 from pan_app.drops import DROPPED, LISTING, Settings
 from pan_app.guards import guard
 from pan_app.jobs import Job, Jobs
-from pan_app.questions import EXAMPLES, OPTIONS, QUESTIONS
+from pan_app.questions import EXAMPLES, FILE, QUESTIONS
 from pan_common.io import limits
 from pan_common.io.errors import LimitError, PanError, describe
 
@@ -34,7 +34,7 @@ def create_app(jobs: Jobs, token: str) -> Flask:
 
     @app.get("/")
     def page() -> str:
-        return render_template("page.html", questions=QUESTIONS, options=OPTIONS, limits=files)
+        return render_template("page.html", questions=QUESTIONS, labels=FILE, limits=files)
 
     @app.get("/examples/<path:name>")
     def example(name: str) -> Response:
@@ -79,10 +79,7 @@ def create_app(jobs: Jobs, token: str) -> Flask:
     @app.get("/jobs/<name>")
     def state(name: str) -> dict[str, object]:
         job = job_named(name)
-        return job.state() or {
-            "table.csv": (job.folder / TABLE).exists(),
-            "figures.zip": any(job.folder.glob(f"{FIGURES}/*")),
-        }
+        return job.state() or {"has_figures": any(job.folder.glob(f"{FIGURES}/*"))}
 
     @app.get(f"/jobs/<name>/<any('{REPORT}', '{TABLE}', '{LISTING}'):file>")
     def result(name: str, file: str) -> Response:

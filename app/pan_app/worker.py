@@ -15,7 +15,9 @@ def main(program: str, *arguments: str) -> int:
     elif program == "pan-style":
         from pan_style.cli import main as run
     else:
-        from pan_app.reading import main as run
+        from pan_app import reading
+
+        return reading.main(*arguments)
     return run(arguments)
 
 

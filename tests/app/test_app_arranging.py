@@ -6,8 +6,10 @@ import pytest
 
 from essays import essay, save_zip
 from pan_app.arranging import Choice, Request, arrange
+from pan_app.questions import in_page_words
 from pan_common.documents import read_corpus
 from pan_common.io.errors import UsageError
+from pan_verify.cli import main as pan_verify
 
 ONE, TWO, THREE = (text.encode() for text in essay("formal-walking")[:3])
 
@@ -32,6 +34,62 @@ def texts(app):
 def test_loose_files_get_their_writers_as_a_folder_of_them_would(texts):
     assert [text["writer"] for text in texts] == ["Ann", "Ann", "Bob"]
     assert texts[0]["length"] == f"{len(ONE.split())} words"
+
+
+def test_a_learning_platforms_names_give_the_student(app):
+    writers = {
+        "李娜_4413_assignsubmission_file_/essay.txt": "李娜",
+        "Term 1/محمد علي_52_assignsubmission_file/essay.txt": "محمد علي",
+        "leeann_7710_990100_My essay.txt": "leeann",
+        "mossann_LATE_7711_990101_My_essay.txt": "mossann",
+        "Essay 1_s1234_attempt_2026-10-02-12-00-00_essay.txt": "s1234",
+        "Smith/letter_2024_01_draft.txt": "Smith",
+    }
+    texts = app.drop(dict.fromkeys(writers, ONE), needs_writers=True)
+    assert {text["name"]: text["writer"] for text in texts} == writers
+
+
+def test_a_doubted_file_is_no_known_one_though_it_came_in_their_folder(arranged, texts, tmp_path):
+    assert " ".join(arranged("compare", known=texts[:2], questioned=texts[:1])).startswith(
+        "pan-verify compare known/Ann_two.txt questioned/Ann_one.txt --report"
+    )
+    arranged("attribute", questioned=texts[:1], candidates=texts)
+    assert {path.name for path in tmp_path.glob("candidates/*/*")} == {"Ann_two.txt", "Bob_one.txt"}
+
+
+def test_two_students_with_the_same_file_keep_one_each(arranged, texts, tmp_path):
+    both = [texts[0] | {"writer": name} for name in ("Ann", "Bob")]
+    arranged("screen", submissions=both, known=both)
+    assert len(list(tmp_path.glob("*/*/Ann_one.txt"))) == 4
+
+
+def test_a_file_that_needs_dropping_by_itself_says_so_in_the_pages_words(app):
+    chat = b"12/05/2024, 10:41 - Ann: %b\n12/05/2024, 10:42 - Bob: %b\n" % (ONE, TWO)
+    job = app.start_reading({"x/a.txt": ONE, "x/chat.txt": chat * 2, "x/marks.csv": b"name,mark\nAnn,7\n"})
+    assert "error" not in app.outcome(job)
+    listing = json.loads(app.get(f"{job}/listing.json"))
+    _, chat, table = (text["fault"] for text in listing["texts"])
+    assert "Drop it by itself, or" in chat and table.endswith("if you drop it by itself")
+    assert listing["columns"] == []  # no choice of them would help
+
+
+@pytest.mark.parametrize(
+    ("question", "options", "boxes", "words"),
+    [
+        ("attribute", {"closed": True}, ["candidates"], "“The writer is certainly one of these” needs two"),
+        ("attribute", {}, ["candidates"], "For one, ask “Did the same person write these?”, or add"),
+        ("attribute", {}, ["candidates", "reference"], "“Similar texts by other people” is too small"),
+        ("group", {"authors": 9}, [], "The number of writers, 9, is more than the 2 documents"),
+    ],
+)
+def test_a_commands_refusal_is_put_in_the_pages_words(
+    question, options, boxes, words, arranged, texts, tmp_path, monkeypatch, capsys
+):
+    chosen = dict.fromkeys(boxes, texts[:1]) | {"questioned": texts[2:], "texts": texts[:2]}
+    monkeypatch.chdir(tmp_path)
+    assert pan_verify([*arranged(question, options, **chosen)[1:], "--model=fast"]) == 2
+    said = in_page_words(capsys.readouterr().err.partition("error: ")[2])
+    assert words in said and "--" not in said
 
 
 def test_any_name_stays_one_writer_inside_the_folder(arranged, texts, tmp_path):
@@ -88,10 +146,15 @@ def test_a_text_that_was_shown_as_unreadable_is_not_read_in_anothers_encoding(ap
 
 def test_choices_and_further_boxes_become_flags(arranged, texts):
     command = arranged(
-        "inspect", {"authors": 2, "closed": True}, documents=texts[2:], known=texts, reference=texts
+        "inspect",
+        {"authors": 2, "closed": True, "unit=sentence": True},
+        documents=texts[2:],
+        known=texts,
+        reference=texts,
     )
     assert " ".join(command).startswith(
-        "pan-style inspect documents/Bob_one.txt --known known --reference reference --authors=2 --report"
+        "pan-style inspect documents/Bob_one.txt --known known --reference reference --authors=2 "
+        "--unit=sentence --report"
     )
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from app_client import eventually
+from app_client import eventually, running_app
 from browser import MARKUP
 from essays import EXAMPLES
 from pan_app import files
@@ -26,20 +26,24 @@ ARABIC, CHINESE = (
 
 
 @pytest.fixture(scope="module")
-def browser():
+def window():
+    """One for all, since a window costs more than most tests do. The page stores nothing in it."""
     if not (executable := shutil.which("chromium") or shutil.which("google-chrome")):
         pytest.skip("Chromium is not installed (on Debian: apt-get install chromium)")
     expect.set_options(timeout=120_000)  # a busy machine is no failure
     with sync_playwright() as playwright:
-        yield (browser := playwright.chromium.launch(executable_path=executable))
+        browser = playwright.chromium.launch(executable_path=executable)
+        context = browser.new_context(viewport={"width": 360, "height": 740})
+        context.set_default_timeout(120_000)
+        context.new_page()  # keeps it open
+        yield context
         browser.close()
 
 
 @pytest.fixture
-def page(app, browser):
+def page(app, window):
     """At a phone's width. Whatever a test does, nothing may fail, pop up, overflow or go elsewhere."""
-    page, requests, surprises = browser.new_page(viewport={"width": 360, "height": 740}), [], []
-    page.set_default_timeout(120_000)
+    page, requests, surprises = window.new_page(), [], []
     page.on("request", lambda request: requests.append(request.url))
     page.on("pageerror", lambda error: surprises.append(error))
     page.on("dialog", lambda dialog: (surprises.append(dialog.message), dialog.dismiss()))
@@ -122,7 +126,8 @@ def test_by_keyboard_alone_and_the_command_repeats_it_whatever_the_names(page, t
     section = page.locator("#compare")
     tab_to(page, "Did the same person write these?")
     page.keyboard.press("Enter")
-    expect(section.locator("h2").first).to_be_focused()
+    expect(section).to_be_focused()
+    expect(page.locator("#start")).to_be_hidden()
     for chosen in (names[:2], [names[2], "wrong.txt"]):
         with page.expect_file_chooser() as chooser:
             tab_to(page, "Choose files")
@@ -190,8 +195,20 @@ def test_a_folder_and_a_table_are_corrected_and_an_unreadable_file_stops_nothing
     with saved(section, "Save the table").open(encoding="utf-8-sig") as table:
         answers = {row[0]: row[1] for row in csv.reader(table)}
     assert answers["questioned/camping.txt"] == "chatty" and len(answers) == 1 + 4
+
+    stale, writer = section.locator(".stale"), known.get_by_label("Writer of class.csv/row 2")
+    writer.fill("Li")
+    writer.press("Enter")
+    assert stale.is_visible() and not section.locator(".working").count()
+    writer.fill("李娜")
+    assert not stale.is_visible()
     known.get_by_label("Remove class.csv/row 2").click()
-    expect(section.locator(".stale")).to_be_visible()
+    section.locator("iframe").evaluate("frame => frame.scrollIntoView(false)")
+    expect(stale).to_be_in_viewport()
+    page.route("**/ask?*", lambda route: None)  # the next answer never comes
+    with page.expect_request("**/ask?*"):
+        section.get_by_text("Get the answer").click()
+    assert stale.is_visible()
 
 
 def test_a_report_could_not_run_a_script_in_the_page_or_on_its_own(app, page):
@@ -225,13 +242,40 @@ def test_long_work_shows_progress_and_cancel_ends_it_and_keeps_the_texts(app, pa
     assert section.locator("li").count() == 60 and not section.locator(".answer").is_visible()
 
 
-def test_refusals_are_said_in_the_page_and_an_oversized_file_is_left_out(page, tmp_path):
+def test_refusals_are_said_in_the_page_and_an_oversized_or_repeated_file_is_left_out(page, tmp_path):
     with (tmp_path / "huge.txt").open("wb") as huge:
         huge.truncate(files.MOST_FILE_BYTES + 1)
-    section = section_of(page, "validate")
+    section = section_of(page, "attribute")
     section.get_by_text("Get the answer").click()
     expect(section.get_by_role("alert")).to_contain_text("needs 1 readable text")
     drag(section.locator(".box").first, tmp_path / "huge.txt", CAMPING)
     expect(section.get_by_text("Left out, as larger than 200 MB: huge.txt")).to_be_visible()
+    drag(section.locator(".box").first, CAMPING)
+    expect(section.get_by_text("Already in the list, and not added again: 1 text")).to_be_visible()
+    assert section.locator("li").count() == 1
+    section.get_by_text("More choices").click()
+    section.locator("[name=closed]").check()
+    known = section.locator(".box").nth(1)
+    drag(known, shutil.copy(CANDIDATES / "formal/walking.txt", tmp_path / "Ann Lee-Moss - Essay 1.txt"))
+    known.get_by_label("Take the writers from").select_option("prefix")
+    expect(known.locator(".writer")).to_have_value("Ann Lee-Moss")
     section.get_by_text("Get the answer").click()
-    expect(section.locator("form > .problem")).to_contain_text("writers")
+    expect(section.locator("form > .problem")).to_contain_text("certainly one of these” needs two")
+
+
+def test_leaving_the_page_removes_its_texts_and_one_whose_app_has_ended_says_so(app, window, tmp_path):
+    page = window.new_page()
+    with running_app(tmp_path) as second:
+        page.goto(second.address)
+        assert app.get("/")  # the first is none the worse
+        drag(section_of(page, "inspect").locator(".box").first, CAMPING)
+        assert any(second.folder.rglob("camping.txt"))
+        page.once("dialog", lambda dialog: dialog.accept())
+        page.reload()
+        assert eventually(lambda: not any(second.folder.glob("*/")))
+    page.locator("#inspect [data-example-of]").click()
+    expect(page.locator("#inspect .box .problem").first).to_contain_text("pan-app has ended")
+    with page.expect_event("dialog") as dialog:
+        page.locator("#inspect [data-file]").first.dispatch_event("click")
+    assert "pan-app has ended" in dialog.value.message
+    page.close()
