@@ -13,7 +13,7 @@ from pan_common.embedding.kinds_fitting import fit_kinds
 from pan_common.embedding.rates import LONGEST_PASSAGE, Passage, Rates, unit_length
 from pan_common.embedding.space_fitting import fit_space
 from pan_common.embedding.tally import Tally
-from pan_common.embedding.vectors import Embedded
+from pan_common.embedding.vectors import Embedded, directions
 from pan_common.text.language import language_name, language_of
 from writers import by
 
@@ -89,6 +89,16 @@ def test_a_long_text_is_the_mean_of_its_passages(fitted):
     assert parts.measures[:, 2] == pytest.approx(0, abs=1e-5) and whole.measures[0, 2] < -0.01
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_self_similarity_is_the_cosine_of_the_halves(fitted, kind):
+    space, chance = fitted[0], random.Random(0)
+    texts = space.vocabulary.tallies(kind(by(1, chance, words)) for words in range(50, 2000, 50))
+    found = Embedded.of(texts, space)
+    halves = [directions(text.halves(), space).reshape(2, -1) for text in texts]
+    assert found.measures[:, 0] == pytest.approx([first @ second for first, second in halves], abs=1e-5)
+    assert found.vectors == pytest.approx(directions(texts, space).reshape(len(texts), -1), abs=1e-6)
+
+
 def test_a_narrower_vocabulary_counts_the_same_through_the_wider(fitted):
     wide, text = fitted[0].vocabulary, by(1, random.Random(0))
     narrow = wide.narrowed(np.random.default_rng(0).random(len(wide)), 200)
@@ -110,7 +120,7 @@ def test_an_authors_two_passages_share_no_work(lengths, wanted, seed):
 @given(st.integers(0, 5000), st.integers(200, LONGEST_PASSAGE))
 def test_halves_divide_a_passage_evenly(uses, length):
     halves = Tally([np.arange(uses)], [], length).halves()
-    first, second = (half.columns[0] for half in halves)
+    first, second = (np.concatenate(half.columns) for half in halves)
     assert sorted([*first, *second]) == list(range(uses))
     assert abs(halves[0].length - halves[1].length) <= 4 and abs(len(first) - len(second)) <= 4 + uses / 50
 

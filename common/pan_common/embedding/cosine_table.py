@@ -18,7 +18,7 @@ def embedded_in_half_precision(texts: Sequence[str], space: Space) -> Embedded:
     vectors, measures = np.empty((len(texts), len(PARTS) * len(space.vocabulary)), np.float16), []
     start = 0
     for batch in progress(in_batches(texts), len(texts), "embedding", "texts", size=len):
-        found = Embedded.of(list(map(space.vocabulary.tally, batch)), space)
+        found = Embedded.of(space.vocabulary.tallies(batch), space)
         vectors[start : (start := start + len(batch))] = found.vectors * _STRETCH
         measures.append(found.measures)
     return Embedded(vectors, np.concatenate(measures))

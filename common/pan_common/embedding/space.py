@@ -1,6 +1,7 @@
 """The embedding of one language. It is a few matrix products, so NumPy runs it wherever it is used."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,17 +32,39 @@ class Space:
     tuned_up: np.ndarray
     tuned_gain: np.ndarray
 
+    # These work in place, since each new array of this size costs as much as a step on it.
+
     def standardise(self, rates: Rates) -> np.ndarray:
-        return (rates.roots - length_basis(rates.lengths) @ self.length_means) * self.scale
+        standard = length_basis(rates.lengths) @ self.length_means
+        np.subtract(rates.roots, standard, out=standard)
+        standard *= self.scale
+        return standard
 
     def saturate(self, standard: np.ndarray) -> np.ndarray:
-        return np.tanh(standard / self.saturation) * self.saturation
+        saturated = standard / self.saturation
+        np.tanh(saturated, out=saturated)
+        saturated *= self.saturation
+        return saturated
 
     def tune(self, saturated: np.ndarray) -> np.ndarray:
-        return (saturated - saturated @ self.tuned_down.T @ self.tuned_up) * self.tuned_gain
+        tuned = saturated @ self.tuned_down.T @ self.tuned_up
+        np.subtract(saturated, tuned, out=tuned)
+        tuned *= self.tuned_gain
+        return tuned
+
+    def whiten(self, standard: np.ndarray, nuisance: np.ndarray) -> np.ndarray:
+        """`nuisance` is its product with the axes."""
+        whitened = (nuisance * self.shrinkage) @ self.nuisance_axes
+        return np.subtract(standard, whitened, out=whitened)
+
+    @cached_property
+    def whitening_loss(self) -> np.ndarray:
+        """Between two passages' nuisances, it gives what whitening takes from their product."""
+        overlaps = self.shrinkage[:, None] * (self.nuisance_axes @ self.nuisance_axes.T) * self.shrinkage
+        return 2 * np.diag(self.shrinkage) - overlaps
 
     def project(self, rates: Rates) -> np.ndarray:
         """Shape (passages, parts, habits)."""
         standard = self.standardise(rates)
-        whitened = standard - (standard @ self.nuisance_axes.T * self.shrinkage) @ self.nuisance_axes
+        whitened = self.whiten(standard, standard @ self.nuisance_axes.T)
         return np.stack([whitened, self.tune(self.saturate(standard))], 1)

@@ -34,10 +34,12 @@ class Tally:
             sum(part.length for part in parts),
         )
 
+    def counts(self, habits: int) -> np.ndarray:
+        return np.bincount(np.concatenate(self.columns, dtype=np.intp), minlength=habits + 1)[1:]
+
     def rates(self, habits: int) -> np.ndarray:
         """Uses in 1,000 characters."""
-        counts = np.bincount(np.concatenate(self.columns), minlength=habits + 1)[1:]
-        return np.multiply(counts, 1000 / self.length, dtype=np.float32)
+        return np.multiply(self.counts(habits), 1000 / self.length, dtype=np.float32)
 
     def between(self, start: int, end: int) -> "Tally":
         def cut(arrays: Sequence[np.ndarray]) -> list[np.ndarray]:
@@ -51,9 +53,20 @@ class Tally:
         return [self.between(*ends) for ends in pairwise(self.length * n // count for n in range(count + 1))]
 
     def halves(self) -> list["Tally"]:
-        """Of alternate stripes, so that they differ by chance alone, however the topic drifts."""
-        stripes = self.split(2 * min(self.length // _STRIPE // 2 + 1, _MOST_STRIPES))
-        return [Tally.joined(stripes[half::2]) for half in (0, 1)]
+        """Of alternate stripes, so that they differ by chance alone, however the topic drifts. They serve for
+        rates alone: each stripe is a view of its own."""
+        length = self.length
+        count = 2 * min(length // _STRIPE // 2 + 1, _MOST_STRIPES)
+        stripes = list(pairwise(length * n // count for n in range(count + 1)))
+        sized = [(own, len(own)) for own in self.columns]
+        return [
+            Tally(
+                [own[size * a // length : size * b // length] for own, size in sized for a, b in half],
+                (),
+                sum(end - start for start, end in half),
+            )
+            for half in (stripes[::2], stripes[1::2])
+        ]
 
     def passages(self, about: float = math.inf) -> list["Tally"]:
         """Equal parts, each of a length that models are calibrated on, and of `about` if that is less."""

@@ -39,13 +39,11 @@ class Embedded:
         vectors = np.zeros((len(texts), len(PARTS) * len(space.vocabulary)), np.float32)
         measures = np.zeros((len(texts), 2), np.float32)
         for start in range(0, len(passages), _PASSAGES_AT_ONCE):
-            some = passages[start : start + _PASSAGES_AT_ONCE]
-            found = directions([part for _, own in some for part in (own, *own.halves())], space)
-            for (row, passage), (whole, first, second) in zip(
-                some, found.reshape(len(some), 3, -1), strict=True
-            ):
-                vectors[row] += whole / len(by_text[row])
-                measures[row] += np.array([first @ second, np.log(passage.length)]) / len(by_text[row])
+            rows, some = zip(*passages[start : start + _PASSAGES_AT_ONCE], strict=True)
+            for row, vector, own in zip(rows, *_embedded(some, space), strict=True):
+                count = len(by_text[row])
+                vectors[row] += vector if count == 1 else vector / count
+                measures[row] += own / count
         log_norms = np.log(np.vecdot(vectors, vectors) + 1e-9) / 2
         return cls(vectors, np.column_stack([measures, log_norms]))
 
@@ -65,8 +63,8 @@ class Embedded:
 
 
 def rates_of(passages: Sequence[Tally], habits: int) -> Rates:
-    roots = np.stack([passage.rates(habits) for passage in passages])
-    return Rates(np.sqrt(roots, out=roots), np.array([passage.length for passage in passages]))
+    counts = np.array([passage.counts(habits) for passage in passages], np.float32)
+    return _rates(counts, passages)
 
 
 def in_batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
@@ -83,3 +81,42 @@ def directions(passages: Sequence[Tally], space: Space) -> np.ndarray:
     """Shape (passages, parts, habits). The parts weigh the same."""
     parts = space.project(rates_of(passages, len(space.vocabulary)))
     return unit_length(parts) / len(PARTS) ** 0.5
+
+
+def _embedded(passages: Sequence[Tally], space: Space) -> tuple[np.ndarray, np.ndarray]:
+    """Each one's `directions` in a row, and its self-similarity and log length. Only the cosine of its
+    halves is wanted, so their whitened parts are never made."""
+    count, habits = len(passages), len(space.vocabulary)
+    firsts, seconds = zip(*map(Tally.halves, passages), strict=True)
+    counts = np.empty((3 * count, habits), np.float32)
+    for row, half in zip(counts[count:], firsts + seconds, strict=True):
+        row[:] = half.counts(habits)
+    np.add(counts[count:-count], counts[-count:], out=counts[:count])
+    rates = _rates(counts, [*passages, *firsts, *seconds])
+    standard, log_lengths = space.standardise(rates), np.log(rates.lengths[:count])
+    del counts, rates
+    nuisance, tuned = standard @ space.nuisance_axes.T, space.tune(space.saturate(standard))
+
+    vectors = np.empty((count, len(PARTS), habits), np.float32)
+    for place, part in enumerate((space.whiten(standard[:count], nuisance[:count]), tuned[:count])):
+        norms = (np.sqrt(np.vecdot(part, part)) + 1e-9) * len(PARTS) ** 0.5
+        np.divide(part, norms[:, None], out=vectors[:, place])
+
+    def products(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+        """Of each first half with itself, each second with itself, and the two."""
+        first, second = slice(count, -count), slice(-count, None)
+        return np.stack(
+            [np.vecdot(ours[a], theirs[b]) for a, b in ((first,) * 2, (second,) * 2, (first, second))]
+        )
+
+    of_whitened = products(standard, standard) - products(nuisance @ space.whitening_loss, nuisance)
+    firsts_own, seconds_own, between = np.stack([of_whitened, products(tuned, tuned)], 1)
+    cosines = between / (np.sqrt(firsts_own.clip(0)) * np.sqrt(seconds_own.clip(0)) + 1e-9)
+    return vectors.reshape(count, -1), np.column_stack([cosines.mean(0), log_lengths])
+
+
+def _rates(counts: np.ndarray, passages: Sequence[Tally]) -> Rates:
+    """In the place of the counts."""
+    lengths = np.array([passage.length for passage in passages])
+    counts *= (1000 / lengths).astype(np.float32)[:, None]
+    return Rates(np.sqrt(counts, out=counts), lengths)

@@ -1,21 +1,28 @@
 """The habits that are counted in one language. It holds their hashes alone, so a model holds no text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from pan_common.embedding.tally import Tally
-from pan_common.text.habits import SMALL_WORDS, column_table, view_buckets, word_codes, wordings
+from pan_common.text.habits import (
+    SMALL_WORDS,
+    column_table,
+    joint_buckets,
+    view_buckets,
+    word_codes,
+    wordings,
+)
 from pan_common.text.ngrams import TOKEN, token_codes
+from pan_common.text.tokens import in_runs
 
 VIEWS = (
     *(("characters", size) for size in (1, 2, 3, 4)),
     *(("words", size) for size in (1, 2)),
     *(("frames", size) for size in (2, 3)),
 )
-_WORD_VIEWS = [number for number, (kind, _) in enumerate(VIEWS) if kind == "words"]
 _SHARES = np.array([1, 12, 50, 60, 50, 35, 27, 25]) / 260  # of the vocabulary, for each view
 
 
@@ -59,10 +66,22 @@ class Vocabulary:
 
     def tally(self, text: str) -> Tally:
         """Of a clean text. Quicker than `uses`, and with the words that have no column."""
-        buckets = view_buckets(text, VIEWS, self.small_words)
-        columns = [self._table.take(view) for view in buckets]
-        rare = [buckets[view][columns[view] == 0] for view in _WORD_VIEWS]
-        return Tally(columns, rare, len(text))
+        return self.tallies([text])[0]
+
+    def tallies(self, texts: Iterable[str]) -> list[Tally]:
+        """The same of each. Short texts are counted about twice as quickly together."""
+        return [tally for run in in_runs(texts) for tally in self._counted_together(run)]
+
+    def _counted_together(self, texts: Sequence[str]) -> Iterator[Tally]:
+        columns, rare = [], []
+        views = joint_buckets(texts, VIEWS, self.small_words)
+        for (kind, _), (buckets, by_text) in zip(VIEWS, views, strict=True):
+            found = self._table.take(buckets, mode="wrap")  # none wraps, but it spares a check
+            columns.append([found[own] for own in by_text])
+            if kind == "words":
+                words, is_rare = buckets.astype(np.int32), found == 0
+                rare.append([words[own].compress(is_rare[own]) for own in by_text])
+        return map(Tally, zip(*columns, strict=True), zip(*rare, strict=True), map(len, texts))
 
     def narrowed(self, holders: np.ndarray, size: int) -> "Vocabulary":
         """The habits with the most holders."""

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
@@ -44,8 +44,8 @@ def words_only_space(texts: Sequence[str]) -> Space:
 
 
 class _BareVocabulary(Vocabulary):
-    def tally(self, text: str) -> Tally:
-        return super().tally(bare(text) or " ")
+    def tallies(self, texts: Iterable[str]) -> list[Tally]:
+        return super().tallies(bare(text) or " " for text in texts)
 
     def topic_free(self, text: str) -> dict[int, tuple[str, str]]:
         return super().topic_free(bare(text))

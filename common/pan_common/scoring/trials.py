@@ -78,7 +78,7 @@ def _known_and_questioned(
 def _measured(
     texts: Sequence[str], space: Space, embedding: LanguageEmbedding | None, cohorts: Sequence[int]
 ) -> Iterator[Statistics]:
-    tallies, count = list(map(space.vocabulary.tally, texts)), len(texts) // 2
+    tallies, count = space.vocabulary.tallies(texts), len(texts) // 2
     embedded = Embedded.of(tallies, space)
     cosines, measures = embedded.cosines(embedded), embedded.measures
     likeness = embedding.likeness(tallies) if embedding else np.zeros((len(texts), 1, 1 + len(SIGNS)))

@@ -1,11 +1,14 @@
 """A text's habits: runs of characters, words, and the frames that its small words form."""
 
-import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
-from pan_common.text.ngrams import TOKEN, code_points, ngram_hashes, token_code, token_codes, tokens_of
+from pan_common.text.code_set import CodeSet
+from pan_common.text.ngrams import TOKEN, code_points, ngram_hashes
+from pan_common.text.tokens import Tokens, edges_of
 
 View = tuple[str, int]
 """What is counted ("characters", "words" or "frames"), and how many of them in a row."""
@@ -13,25 +16,31 @@ View = tuple[str, int]
 BUCKET_BITS = 23
 SMALL_WORDS = 250
 
-_THREE_CODES = struct.Struct("<3Q")
-_ENDINGS = "ing", "ed", "ly", "'s", "s"
-_MOST_TOKENS = 1 << 17
-_NO_CODE = np.uint64(1 << 63)
+_TO_BUCKET = np.array(64 - BUCKET_BITS, np.uint64)
 
 
 def word_codes(text: str) -> np.ndarray:
-    return token_codes(tokens_of(text.lower()))
+    return Tokens.of([text.lower()])[0].words
 
 
 def view_buckets(text: str, views: Sequence[View], small_words: np.ndarray) -> list[np.ndarray]:
     """For each view, the bucket of each of the text's n-grams in order."""
-    packed = np.frombuffer(b"".join(map(_CODES.__getitem__, tokens_of(text))), "<u8")
-    words, whole, blanked = packed.reshape(-1, 3).T
-    ordered = np.sort(np.append(small_words, _NO_CODE))
-    frames = np.where(ordered[ordered.searchsorted(words)] == words, whole, blanked)
-    codes = {"characters": code_points(text), "words": words, "frames": frames}
-    shift = np.uint64(64 - BUCKET_BITS)
-    return [(ngram_hashes(codes[kind], size) >> shift).astype(np.int32) for kind, size in views]
+    return [buckets.astype(np.int32) for buckets, _ in joint_buckets([text], views, small_words)]
+
+
+def joint_buckets(
+    texts: Sequence[str], views: Sequence[View], small_words: np.ndarray
+) -> Iterator[tuple[np.ndarray, list[slice]]]:
+    """For each view, the buckets of several texts in one array, and where each text's are in it."""
+    tokens, edges = Tokens.of(texts)
+    frames = np.where(_set_of(small_words.tobytes()).places(tokens.words), tokens.whole, tokens.blanked)
+    codes = {"characters": code_points(" ".join(texts)), "words": tokens.words, "frames": frames}
+    of_tokens, of_characters = list(pairwise(edges)), [(a, b - 1) for a, b in pairwise(edges_of(texts))]
+    for kind, size in views:
+        hashes = ngram_hashes(codes[kind], size)
+        hashes >>= _TO_BUCKET
+        spans = of_characters if kind == "characters" else of_tokens
+        yield hashes.view(np.int64), [slice(start, max(end - size + 1, start)) for start, end in spans]
 
 
 def column_table(buckets: np.ndarray) -> np.ndarray:
@@ -56,27 +65,6 @@ def wordings(
     return names
 
 
-class _Codes(dict[str, bytes]):
-    """Each token's as a word, in a frame if it is a small word, and in a frame if it is not."""
-
-    def __missing__(self, token: str) -> bytes:
-        if len(self) >= _MOST_TOKENS:
-            self.clear()
-        codes = self[token] = _THREE_CODES.pack(
-            *map(token_code, (token.lower(), f" {token}", f" {_blank(token)}"))
-        )
-        return codes
-
-
-_CODES = _Codes()
-
-
-def _blank(token: str) -> str:
-    """What a frame keeps of a word that may be topical."""
-    if not token[0].isalnum():
-        return token
-    if not token[0].islower():
-        return "9*" if token[0].isdigit() else "A*"
-    if not token.endswith(_ENDINGS):
-        return "**"
-    return next(f"*{ending}" for ending in _ENDINGS if token.endswith(ending))
+@lru_cache(64)
+def _set_of(small_words: bytes) -> CodeSet:
+    return CodeSet(np.frombuffer(small_words, np.uint64))

@@ -2,6 +2,10 @@
 
 import re
 
+import numpy as np
+
+from pan_common.text.characters import CharacterTable, as_last_bytes, last_bytes
+from pan_common.text.code_set import CodeSet
 from pan_common.text.typography import without_optional_marks
 
 ENGLISH = "en"
@@ -14,8 +18,13 @@ _ENGLISH = frozenset(
         were been would there their what when if your can my about just some them who out up has""",
     )
 )
-_WORD = re.compile(r"[^\W\d_]{1,12}")  # bounded, so that scripts without spaces count as many words
-_ASCII_WORD = re.compile("[a-z]{1,12}")  # the same on ASCII, and quicker
+_ENGLISH_CODES = CodeSet(np.array(sorted(map(as_last_bytes, _ENGLISH)), np.uint64))
+_LONGEST_WORD = 12  # letters, so that scripts without spaces count as many words
+_LETTER = re.compile(r"[^\W\d_]")
+_NO_LETTER, _OTHER_LETTER = 1, 2
+_LETTERS = CharacterTable(
+    lambda sign: (ord(sign) if sign.isascii() else _OTHER_LETTER) if _LETTER.match(sign) else _NO_LETTER
+)
 _CYRILLIC = re.compile("[а-џ]")
 _ENOUGH_WORDS = 30
 _LEAST_ENGLISH_SHARE, _SURELY_ENGLISH_SHARE = 0.08, 0.15  # English prose has about 0.3
@@ -56,5 +65,11 @@ def is_plainly_not_english(text: str) -> bool:
 
 
 def _english_words(text: str) -> tuple[int, int]:
-    words = (_ASCII_WORD if text.isascii() else _WORD).findall(text.lower())
-    return sum(map(_ENGLISH.__contains__, words)), len(words)
+    """How many of its words are English ones, and how many it has."""
+    letters = _LETTERS.of(f" {text.lower()} ")
+    is_letter = letters != _NO_LETTER
+    edges = (is_letter[1:] != is_letter[:-1]).nonzero()[0]
+    ends, more_letters = edges[1::2] + 1, edges[1::2] - edges[::2] - 1
+    more_words = more_letters // _LONGEST_WORD
+    words = last_bytes(letters, ends, more_letters - more_words * _LONGEST_WORD + 1)
+    return int(np.count_nonzero(_ENGLISH_CODES.places(words))), len(ends) + int(more_words.sum())

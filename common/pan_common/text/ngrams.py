@@ -2,21 +2,22 @@
 
 import re
 import zlib
+from functools import cache
 
 import numpy as np
 
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # with their vowel signs, which are no letters to `re`
 _HIRAGANA, _KATAKANA, _HAN = "\u3041-\u309f", "\u30a1-\u30ff", "\u3400-\u9fff\U00020000-\U0003ffff"
+OTHER_SCRIPTS = _INDIC + _HIRAGANA + _KATAKANA + _HAN
 
-TOKEN = re.compile(
-    rf"[^\W{_INDIC}{_HIRAGANA}{_KATAKANA}{_HAN}]+(?:'\w+)?|[{_INDIC}]+|[{_HIRAGANA}]+|[{_KATAKANA}]+|\S"
-)
+TOKEN = re.compile(rf"[^\W{OTHER_SCRIPTS}]+(?:'\w+)?|[{_INDIC}]+|[{_HIRAGANA}]+|[{_KATAKANA}]+|\S")
 """A word or a mark. Where there are no spaces, a run of one kana or a Han character stands for a word."""
 
 _ASCII_TOKEN = re.compile(r"\w+(?:'\w+)?|[^\w\s\x1c-\x1f]", re.ASCII)  # the same on ASCII, and quicker
 
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_LEFT, _RIGHT = np.uint64(7), np.uint64(57)  # a rotation
+# As arrays, which NumPy need not convert at each step.
+_MULTIPLIER = np.array(0x9E3779B97F4A7C15, np.uint64)
+_LEFT, _RIGHT = np.array(7, np.uint64), np.array(57, np.uint64)  # a rotation
 
 
 def tokens_of(text: str) -> list[str]:
@@ -39,11 +40,18 @@ def token_codes(tokens: list[str]) -> np.ndarray:
 def ngram_hashes(codes: np.ndarray, size: int) -> np.ndarray:
     """The hash of each run of `size` codes, in order. Its high bits are the well-mixed ones."""
     count = max(len(codes) - size + 1, 0)
-    hashes = np.full(1, size, np.uint64)  # until the first codes widen it
-    for offset in range(size):
-        mixed = hashes << _LEFT
-        mixed |= hashes >> _RIGHT
-        mixed *= _MULTIPLIER
-        hashes = mixed ^ codes[offset : offset + count]
+    hashes = codes[:count] ^ _seed(size)
+    hashes *= _MULTIPLIER
+    for offset in range(1, size):
+        carried = hashes >> _RIGHT
+        hashes <<= _LEFT
+        hashes |= carried
+        hashes *= _MULTIPLIER
+        hashes ^= codes[offset : offset + count]
         hashes *= _MULTIPLIER
     return hashes
+
+
+@cache
+def _seed(size: int) -> np.ndarray:
+    return np.array((size << int(_LEFT)) * int(_MULTIPLIER) % 2**64, np.uint64)

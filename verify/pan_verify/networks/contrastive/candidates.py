@@ -1,6 +1,7 @@
 """Weighs texts against candidates in one language."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
 
 import numpy as np
 
@@ -33,7 +34,10 @@ class Candidates:
     ) -> None:
         self._known, self._embedding, self._own_space = known, embedding, own_space
         space = self._space = embedding.space if embedding else own_space([" ".join(own) for own in known])
-        self._tallies = tallies or [list(map(space.vocabulary.tally, own)) for own in known]
+        if not tallies:
+            counted = iter(space.vocabulary.tallies(chain(*known)))
+            tallies = [list(islice(counted, len(own))) for own in known]
+        self._tallies = tallies
         joined = list(map(Tally.joined, self._tallies))
         self._profiles = Embedded.of_writers(joined, space)
         self._cohort = Cohort.of(self._profiles, scorer, kinds_in(embedding))
@@ -91,7 +95,7 @@ class Candidates:
             return np.array([ratios for ratios, _, _ in rest.weigh(texts, among, 0)])
         # Only that candidate's vector changes.
         others = [tally for number, tally in enumerate(self._tallies[candidate]) if number != place]
-        found = Embedded.of([Tally.joined(others), *map(self._space.vocabulary.tally, texts)], self._space)
+        found = Embedded.of([Tally.joined(others), *self._space.vocabulary.tallies(texts)], self._space)
         cosines = found.cosines(self._profiles)
         cosines[:, candidate] = found.cosines(found[:1])[:, 0]
         cohort = self._cohort.with_member(candidate, cosines[0], found.measures[0])
@@ -107,7 +111,7 @@ class Candidates:
 
     def _batches(self, texts: Sequence[str]) -> Iterator[tuple[list[Asked], Embedded]]:
         for batch in in_batches(texts):
-            tallies = list(map(self._space.vocabulary.tally, batch))
+            tallies = self._space.vocabulary.tallies(batch)
             embedded = Embedded.of(tallies, self._space)
             yield list(map(Asked, batch, tallies, embedded.vectors)), embedded
 

@@ -76,7 +76,7 @@ class Collections:
         if not embedding or len(texts) > 2:
             return Cohort(self.scorer, kinds_in(embedding), cosines, measures).among_themselves()
         # Two texts have no cohort.
-        first, second = embedding.likeness(list(map(embedding.space.vocabulary.tally, texts)))[:, None]
+        first, second = embedding.likeness(embedding.space.vocabulary.tallies(texts))[:, None]
         pair = statistics.of_pairs(cosines[0, 1:], *measures[:, None])
         tests = self.scorer.alone(pair | statistics.among_kinds(first, second, embedding.kinds.corpora))
         return self.scorer.log_ratios(tests) * (1 - np.eye(2))

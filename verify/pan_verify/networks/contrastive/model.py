@@ -62,7 +62,7 @@ class ContrastiveModel:
         if self.weigh([question])[0].basis >= Basis.COHORT:
             centre = self._reference(question.language, question.reference).vectors.mean(0)
         vocabulary = space.vocabulary
-        tallies = list(map(vocabulary.tally, texts))
+        tallies = vocabulary.tallies(texts)
         terms = (Embedded.of(tallies, space).vectors - centre).prod(0).reshape(-1, len(vocabulary)).sum(0)
         names = vocabulary.topic_free(texts[0]) | vocabulary.topic_free(texts[1])
         first, second = (tally.rates(len(vocabulary)).tolist() for tally in tallies)
@@ -75,9 +75,12 @@ class ContrastiveModel:
         rows: dict[str, int] = {}
         sides = np.array([[rows.setdefault(t, len(rows)) for t in (q.first, q.second)] for q in questions]).T
         space, embedding = self._space(language, reference), self._languages.get(language)
-        tallies = list(map(space.vocabulary.tally, rows))
+        tallies = space.vocabulary.tallies(rows)
         texts = Embedded.of(tallies, space)
-        cosines, measures = np.vecdot(*texts.vectors[sides]), texts.measures[sides]
+        cosines, measures = (
+            np.array([texts.vectors[a] @ texts.vectors[b] for a, b in sides.T]),
+            texts.measures[sides],
+        )
         if reference:
             others = self._reference(language, reference)
             cohort = Cohort.of(others, self._scorer, kinds_in(embedding))
@@ -125,7 +128,7 @@ class ContrastiveModel:
 
     def _fit_own_ngrams(self, reference: Texts) -> tuple[Space, Embedded]:
         space = self.collections.own_space(reference)
-        return space, Embedded.of(list(map(space.vocabulary.tally, reference)), space)
+        return space, Embedded.of(space.vocabulary.tallies(reference), space)
 
 
 def _is_unlike(pair: np.ndarray, reference: np.ndarray) -> bool:
