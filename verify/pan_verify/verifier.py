@@ -1,13 +1,12 @@
 """The Python API of authorship verification."""
 
+import math
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self, cast
-
-from scipy.special import expit
 
 from pan_common.artifacts.model_folder import ModelFolder
 from pan_common.artifacts.weights import names_in
@@ -233,7 +232,7 @@ class Verifier(LoadedModel[Model]):
 
     def _judged(self, blank: Verdict, evidence: Evidence) -> Verdict:
         calibration = self._with_reference if evidence.basis >= Basis.COHORT else self._alone
-        probability = float(expit(calibration.apply(evidence.log_odds, evidence.cosine_test)))
+        probability = 1 / (1 + math.exp(-calibration.apply(evidence.log_odds, evidence.cosine_test)))
         # The user's own labelled pairs have shown what their kind of text and a disagreement are worth.
         disagree = evidence.tests_disagree and not calibration.is_users
         found = {

@@ -2,13 +2,13 @@
 
 The arguments of a function broadcast, so that one call measures a list of pairs or a table of them."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from pan_common.embedding.kinds import nearest
 
 Statistics = dict[str, np.ndarray]
+
+_ROWS_AT_ONCE = 100
 
 
 def of_pairs(cosines: np.ndarray, first: np.ndarray, second: np.ndarray) -> Statistics:
@@ -45,9 +45,12 @@ def standings(cosines: np.ndarray) -> np.ndarray:
     return np.stack([levels, 2 * np.mean((cosines - levels[..., None]).clip(max=0) ** 2, -1)], -1)
 
 
-def members_standings(table: Iterable[np.ndarray]) -> np.ndarray:
+def members_standings(table: np.ndarray) -> np.ndarray:
     """The same for the cohort's own texts, each among the rest."""
-    return np.array([standings(np.delete(row, number)) for number, row in enumerate(table)])
+    found, size = [], len(table)
+    for rows in np.array_split(np.arange(size), size // _ROWS_AT_ONCE + 1):
+        found.append(standings(table[rows][rows[:, None] != np.arange(size)].reshape(len(rows), size - 1)))
+    return np.concatenate(found)
 
 
 def against_cohort(first: np.ndarray, second: np.ndarray, members: np.ndarray) -> Statistics:

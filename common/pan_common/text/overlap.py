@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 
 from pan_common.text.passages import Passage, PassageIndex, characters_by_source
 from pan_common.text.typography import evenly_spaced
@@ -37,15 +37,22 @@ class Remainder:
         return "" if self.is_copy else self.line
 
 
-def apart(writers: Sequence[Sequence[str]], index: PassageIndex | None = None) -> list[list[Remainder]]:
+def apart(writers: Sequence[Sequence[str]]) -> list[list[Remainder]]:
     """A passage that one writer repeats stays in the first of their texts, and one that two writers share in
-    neither's. Sources are numbered through all the texts, with which `index` must begin."""
-    index = index or PassageIndex([text for own in writers for text in own])
-    starts = [0, *accumulate(map(len, writers))]
-    return [
-        [without(text, index, range(start + place), range(end, starts[-1])) for place, text in enumerate(own)]
-        for own, (start, end) in zip(writers, pairwise(starts), strict=True)
-    ]
+    neither's. Sources are numbered through all the texts."""
+    rests = iter(remainders([text for own in writers for text in own], ranges_apart(list(map(len, writers)))))
+    return [list(islice(rests, len(own))) for own in writers]
+
+
+def ranges_apart(counts: Sequence[int]) -> list[list[range]]:
+    """For `apart`, from each writer's number of texts: the earlier texts, and the later writers'."""
+    starts = [0, *accumulate(counts)]
+    return [[range(n), range(end, starts[-1])] for start, end in pairwise(starts) for n in range(start, end)]
+
+
+def remainders(texts: Sequence[str], among: Sequence[Sequence[range]]) -> list[Remainder]:
+    """Each text less what it shares with the others that have its ranges' numbers."""
+    return list(map(_less, texts, PassageIndex(texts).own_passages(among)))
 
 
 def each_once(texts: Sequence[str]) -> list[Remainder]:
@@ -55,7 +62,11 @@ def each_once(texts: Sequence[str]) -> list[Remainder]:
 
 def without(text: str, index: PassageIndex, *among: range) -> Remainder:
     """The text less what it shares with those of the index that have these numbers."""
-    if not (passages := index.passages_of(text, *among)):
+    return _less(text, index.passages_of(text, *among))
+
+
+def _less(text: str, passages: Sequence[Passage]) -> Remainder:
+    if not passages:
         return Remainder(text)
     spans = _joined(text, passages)
     edges = [0, *(edge for span in spans for edge in span), len(text)]

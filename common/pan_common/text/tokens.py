@@ -74,12 +74,12 @@ def edges_of(texts: Sequence[str]) -> list[int]:
     return [0, *accumulate(len(text) + 1 for text in texts)]
 
 
-def in_runs(texts: Iterable[str]) -> Iterator[list[str]]:
-    """As many together as make NumPy's steps worth their calls, and still fit the processor's cache."""
+def in_runs(texts: Iterable[str], characters: int = _RUN) -> Iterator[list[str]]:
+    """By default as many together as make NumPy's steps worth their calls, and fit the processor's cache."""
     run, length = [], 0
     for text in texts:
         run.append(text)
-        if (length := length + len(text)) >= _RUN:
+        if (length := length + len(text)) >= characters:
             yield run
             run, length = [], 0
     if run:

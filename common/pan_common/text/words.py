@@ -3,6 +3,7 @@
 import hashlib
 import sys
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +22,9 @@ _ROLES, _VALUES = np.zeros(sys.maxunicode + 1, np.uint8), np.zeros(sys.maxunicod
 class Words:
     """In a script without spaces, each character is one."""
 
-    codes: np.ndarray
+    sums: np.ndarray
+    """Of each one's letters."""
+
     starts: np.ndarray
     """In the text."""
 
@@ -34,29 +37,29 @@ class Words:
     @classmethod
     def of(cls, text: str) -> "Words":
         points = np.frombuffer(f"\n{text}".encode("utf-32-le", "replace"), np.uint32).astype(np.intp)
-        if not (roles := _ROLES[points]).all():
-            for point in np.unique(points[roles == _UNSEEN]).tolist():
+        if not (roles := _ROLES.take(points)).all():
+            for point in set(points[roles == _UNSEEN].tolist()):
                 _VALUES[point], _ROLES[point] = _value_and_role(chr(point))
-            roles = _ROLES[points]
+            roles = _ROLES.take(points)
         before, own = roles[:-1], roles[1:]
         is_unspaced = own == _UNSPACED
-        starts = np.flatnonzero(is_unspaced | (own == _LETTER) & (before != _LETTER) & (before != _MARK))
-        after_stops = np.unique(starts.searchsorted(np.flatnonzero(before == _STOP)))
+        starts = (is_unspaced | (own == _LETTER) & (before != _LETTER) & (before != _MARK)).nonzero()[0]
+        opens_sentence = np.zeros(len(starts) + 1, bool)
+        opens_sentence[starts.searchsorted((before == _STOP).nonzero()[0])] = True
+        running = _VALUES.take(points).cumsum()
+        sums = running.take(np.concatenate((starts, [-1])))
         return cls(
-            _mixed(np.add.reduceat(_VALUES[points[1:]], starts)),
+            sums[1:] - sums[:-1],
             starts,
-            after_stops[after_stops < len(starts)],
+            opens_sentence[:-1].nonzero()[0],
             2 if 2 * np.count_nonzero(is_unspaced) > len(starts) else 1,
         )
 
-    @property
-    def sentence_codes(self) -> np.ndarray:
-        return np.add.reduceat(self.codes, self.sentence_starts)
-
-
-def _mixed(sums: np.ndarray) -> np.ndarray:
-    """Or a sum over words would be one over their letters."""
-    return ngram_hashes(sums ^ sums >> np.uint64(32), 1)
+    @staticmethod
+    def codes_of(texts: Sequence["Words"]) -> np.ndarray:
+        """All in turn. They are mixed, or a sum over words would be one over their letters."""
+        sums = np.concatenate([own.sums for own in texts])
+        return ngram_hashes(sums ^ sums >> np.uint64(32), 1)
 
 
 def _value_and_role(character: str) -> tuple[int, int]:

@@ -1,19 +1,18 @@
 """Cosine Delta (Smith and Aldridge 2011), the second opinion that stylometry's readers know."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from pan_common.embedding.rates import unit_length
-from pan_common.text.ngrams import token_codes, tokens_of
+from pan_common.text.code_set import CodeSet
+from pan_common.text.tokens import Tokens, in_runs
 
 WORDS = 500
 _SPARE_WORDS = 500  # that may move up when a text is left out
 _LONGEST_SAMPLE = 5000  # words
-
-Sample = tuple[np.ndarray, np.ndarray]
-"""Words' codes, and how often each is used."""
 
 
 class _Counts(NamedTuple):
@@ -29,12 +28,12 @@ class Delta:
     would show none."""
 
     def __init__(self, known: Sequence[Sequence[str]]) -> None:
-        samples = [[sample for text in own for sample in _samples(text)] for own in known]
-        codes, uses = (np.concatenate([sample[n] for own in samples for sample in own]) for n in (0, 1))
-        words, places = np.unique(codes, return_inverse=True)
-        commonest = np.argsort(-np.bincount(places, uses), kind="stable")[: WORDS + _SPARE_WORDS]
-        self._known, self._words = known, np.sort(words[commonest])
-        counts = list(map(self._counted, samples))
+        words = list(_words_of(chain(*known)))
+        codes, uses = np.unique(np.concatenate(words), return_counts=True)
+        chosen = np.sort(codes[np.argsort(-uses, kind="stable")[: WORDS + _SPARE_WORDS]])
+        self._known, self._words, self._size = known, CodeSet(chosen), len(chosen)
+        remaining = iter(words)
+        counts = [self._counted(islice(remaining, len(own))) for own in known]
         self._uses, self._squares = np.array([own.uses for own in counts]), sum(c.squares for c in counts)
         self._lengths = np.array([own.length for own in counts])
 
@@ -42,7 +41,7 @@ class Delta:
         """Shape (texts, candidates). `without` leaves out a known text, by candidate and place."""
         uses, squares, lengths = self._uses.copy(), self._squares, self._lengths.copy()
         if without:
-            gone = self._counted(_samples(self._known[without[0]][without[1]]))
+            gone = self._counted(_words_of([self._known[without[0]][without[1]]]))
             uses[without[0]] -= gone.uses
             lengths[without[0]] -= gone.length
             squares = squares - gone.squares
@@ -51,22 +50,26 @@ class Delta:
         words = np.argsort(-pooled, kind="stable")[:WORDS]
         words = words[spread[words] > 1e-9]
         known = (uses / lengths.clip(1)[:, None])[:, words]
-        asked = np.array(
-            [own.uses[words] / max(own.length, 1) for own in map(self._counted, map(_samples, texts))]
-        )
+        asked = np.array([self._uses_in(own)[words] / max(len(own), 1) for own in _words_of(texts)])
         ours, theirs = (unit_length((rates - known.mean(0)) / spread[words]) for rates in (asked, known))
         return ours @ theirs.T
 
-    def _counted(self, samples: Sequence[Sample]) -> _Counts:
-        uses, squares = np.zeros((2, len(self._words)))
-        for codes, counts in samples:
-            _, ours, theirs = np.intersect1d(self._words, codes, assume_unique=True, return_indices=True)
-            uses[ours] += counts[theirs]
-            squares[ours] += counts[theirs] ** 2 / max(counts.sum(), 1)
-        return _Counts(uses, squares, sum(int(counts.sum()) for _, counts in samples))
+    def _counted(self, texts: Iterable[np.ndarray]) -> _Counts:
+        (uses, squares), length = np.zeros((2, self._size)), 0
+        for words in texts:
+            for sample in np.array_split(words, len(words) // _LONGEST_SAMPLE + 1):
+                counts = self._uses_in(sample)
+                uses += counts
+                squares += counts**2 / max(len(sample), 1)
+            length += len(words)
+        return _Counts(uses, squares, length)
+
+    def _uses_in(self, words: np.ndarray) -> np.ndarray:
+        return np.bincount(self._words.places(words), minlength=self._size + 1)[1:]
 
 
-def _samples(text: str) -> list[Sample]:
-    codes = token_codes([token for token in tokens_of(text.lower()) if token[0].isalpha()])
-    parts = np.array_split(codes, len(codes) // _LONGEST_SAMPLE + 1)
-    return [np.unique(part, return_counts=True) for part in parts]
+def _words_of(texts: Iterable[str]) -> Iterator[np.ndarray]:
+    """The codes of each one's."""
+    for run in in_runs(map(str.lower, texts)):
+        tokens, edges = Tokens.of(run)
+        yield from (tokens.words[a:b].compress(tokens.is_lettered[a:b]) for a, b in pairwise(edges))

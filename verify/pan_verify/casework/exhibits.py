@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from pan_common.embedding.rates import LONGEST_PASSAGE, SHORTEST_PASSAGE
 from pan_common.text.language import language_of
-from pan_common.text.overlap import Remainder, apart, without
-from pan_common.text.passages import PassageIndex
+from pan_common.text.overlap import Remainder, ranges_apart, remainders
 from pan_common.text.prose import is_prose
 from pan_verify.networks.evidence import MOST_IN_USE
 
@@ -47,7 +47,17 @@ class Exhibits:
         }
         known = [text for own in ordered.values() for text in own]
         names, texts = zip(*known, *questioned, *reference, strict=True)
-        index, references = PassageIndex(texts), range(len(known) + len(questioned), len(texts))
+        references = range(len(known) + len(questioned), len(texts))
+
+        def sources(number: int) -> list[range]:
+            if not claimed:
+                return [range(len(known))]
+            own = [len(known) + n for n, writer in enumerate(claimed) if writer == claimed[number]]
+            return [range(own[0]), range(own[-1] + 1, references.start)]
+
+        among = ranges_apart(list(map(len, ordered.values())))
+        among += [*map(sources, range(len(questioned))), *([range(n)] for n in references)]
+        remaining = iter(remainders(texts, among))
 
         def exhibit(name: str, rest: Remainder, language: str | None = None) -> Exhibit:
             shared_with, text = tuple(names[source] for source in rest.sources), rest.unless_a_copy
@@ -56,11 +66,8 @@ class Exhibits:
             return Exhibit(name, text, language or language_of(text), shared_with, rest.is_copy, prose)
 
         by_author = {}
-        for (author, own), rests in zip(
-            ordered.items(),
-            apart([[text for _, text in own] for own in ordered.values()], index),
-            strict=True,
-        ):
+        for author, own in ordered.items():
+            rests = list(islice(remaining, len(own)))
             # A short text is too little to tell a language by, so it takes the one of all the author's.
             short = [len(rest.unless_a_copy) < SHORTEST_PASSAGE for rest in rests]
             usual = language_of(" ".join(rest.unless_a_copy for rest in rests)) if any(short) else None
@@ -68,18 +75,8 @@ class Exhibits:
                 exhibit(name, rest, usual if is_short else None)
                 for (name, _), rest, is_short in zip(own, rests, short, strict=True)
             ]
-
-        def sources(number: int) -> list[range]:
-            if not claimed:
-                return [range(len(known))]
-            own = [len(known) + n for n, writer in enumerate(claimed) if writer == claimed[number]]
-            return [range(own[0]), range(own[-1] + 1, references.start)]
-
-        return cls(
-            [exhibit(name, without(text, index, *sources(n))) for n, (name, text) in enumerate(questioned)],
-            by_author,
-            [exhibit(names[n], without(texts[n], index, range(n))) for n in references],
-        )
+        others = list(map(exhibit, names[len(known) :], remaining))
+        return cls(others[: len(questioned)], by_author, others[len(questioned) :])
 
     def known_in(self, language: str) -> dict[str, list[Exhibit]]:
         """The candidates who have enough in it, with as much of that as is read."""
