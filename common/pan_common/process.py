@@ -4,6 +4,7 @@ All but the last two are undone when their block ends.
 """
 
 import ctypes
+import gc
 import logging
 import os
 import platform
@@ -18,6 +19,7 @@ from pathlib import Path
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 _one_change_at_a_time = threading.RLock()  # or one thread would restore what another has changed
+_one_blas_change_at_a_time, _blas_limit, _blas_holders = threading.RLock(), ExitStack(), 0
 
 
 # What the Python API needs, to keep its promises: it prints nothing, and nothing reports on its use.
@@ -76,11 +78,23 @@ def hub_telemetry_off() -> Iterator[None]:
         yield
 
 
-def one_blas_thread() -> AbstractContextManager[object]:
-    """Or the last digits would depend on the number of cores."""
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Or the last digits would depend on the number of cores. Blocks may overlap, in any threads."""
     from threadpoolctl import threadpool_limits
 
-    return threadpool_limits(1, "blas")
+    global _blas_holders
+    with _one_blas_change_at_a_time:
+        if not _blas_holders:
+            _blas_limit.enter_context(threadpool_limits(1, "blas"))
+        _blas_holders += 1
+    try:
+        yield
+    finally:
+        with _one_blas_change_at_a_time:
+            _blas_holders -= 1
+            if not _blas_holders:
+                _blas_limit.close()
 
 
 # What only the commands need.
@@ -92,6 +106,17 @@ def tensorflow_for_a_command(threads: int) -> Iterator[None]:
     settings = _unless_set(TF_CPP_MIN_LOG_LEVEL="3", TF_NUM_INTRAOP_THREADS=str(threads))
     with _environment(**settings), tensorflow_warnings_dropped():
         yield
+
+
+@contextmanager
+def collecting_rarely() -> Iterator[None]:
+    """Imports and results make many objects and few circles, so Python's usual search for those is wasted."""
+    before = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def tensorflow_with_onednn() -> AbstractContextManager[None]:
@@ -146,7 +171,7 @@ def become_one_core_worker() -> None:
 
 def keep_freed_memory() -> None:
     """glibc hands large freed blocks back to the system, and a training step then spends half its time
-    faulting them in again."""
+    faulting them in again, and an embedding a tenth."""
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, top_pad, mmap_max, arena_max = -1, -2, -4, -8  # from malloc.h
         for option, value in {trim_threshold: 1 << 30, top_pad: 1 << 26, mmap_max: 0, arena_max: 1}.items():

@@ -19,6 +19,7 @@ from pan_common.io.inputs import some_of
 from pan_common.networks import LoadedModel
 from pan_common.scoring.scorer import Basis
 from pan_common.text.language import ENGLISH, is_plainly_not_english, language_of
+from pan_common.text.memo import Memo
 from pan_common.text.prose import is_prose
 from pan_verify.casework import arguments
 from pan_verify.casework.arguments import (
@@ -49,7 +50,7 @@ Side = str | Sequence[str]
 Texts = Iterable[str] | Reference | None
 
 _LIMITS = {Basis.UNFAMILIAR_KIND: Limit.UNFAMILIAR, Basis.COHORT_NGRAMS: Limit.REFERENCE_NGRAMS}
-_PAIRS_AT_ONCE = 16
+_PAIRS_AT_ONCE, _REMEMBERED = 16, 10_000  # the second in texts
 _CALL = "Call predict([(first, second), ...]), with a list even for one pair."
 _CALL_WITH_DICT = 'Call predict(pairs.values()), or for one pair predict([(pair["first"], pair["second"])]).'
 _CALL_WITH_TABLE = 'Call predict(zip(frame["first"], frame["second"])).'
@@ -70,7 +71,7 @@ class Verifier(LoadedModel[Model]):
         if words_only and not isinstance(NETWORKS.recipe_of(model), ContrastiveRecipe):
             raise UsageError(f"The model {model.path.name} cannot set punctuation aside. best and fast can.")
         super().__init__(model := migrated(model), runtime)
-        self.words_only = words_only
+        self.words_only, self._traits = words_only, Memo[tuple[bool, str, bool]](_REMEMBERED)
         if words_only:
             cast(ContrastiveModel, self._model).use_words_only()
         # A model's calibration and held-out scores are those of whole texts.
@@ -204,8 +205,8 @@ class Verifier(LoadedModel[Model]):
     def _case(self, sides: Sides, reference: Reference | None) -> tuple[Verdict, Question | None]:
         """All of the verdict that needs no network, and the question for the network if there is one."""
         pair = sides.pair
-        length, english = min(map(len, pair)), not any(map(is_plainly_not_english, pair))
-        first, second = map(language_of, pair)
+        seems_english, (first, second), prose = zip(*self._traits.of_each(pair, _traits_of), strict=True)
+        length, english = min(map(len, pair)), all(seems_english)
         blank = Verdict(NO_ANSWER, NO_ANSWER, length, english=english, languages=(first, second))
         blank = replace(blank, limits=sides.limits, shared_passages=sides.shared)
         if length < self._model.shortest_text:
@@ -217,7 +218,7 @@ class Verifier(LoadedModel[Model]):
             Limit.DIFFERENT_LANGUAGES: first != second,
             Limit.NOT_ENGLISH: bool(unknown - {ENGLISH}),
             Limit.UNKNOWN_LANGUAGE: ENGLISH in unknown,
-            Limit.NOT_PROSE: not all(map(is_prose, pair)),
+            Limit.NOT_PROSE: not all(prose),
             Limit.NARROWLY_LEARNT: first == second and bool(self.narrowly_learnt(first)),
             Limit.WORDS_ONLY: self.words_only,
             Limit.REFERENCE_COPY: bool(copies),
@@ -251,6 +252,10 @@ class Verifier(LoadedModel[Model]):
             limits=(*blank.limits, *(name.value for name, applies in found.items() if applies)),
             reference_size=0 if evidence.reference_unlike else blank.reference_size,
         )
+
+
+def _traits_of(texts: Sequence[str]) -> list[tuple[bool, str, bool]]:
+    return [(not is_plainly_not_english(text), language_of(text), is_prose(text)) for text in texts]
 
 
 def _sides(pair: object) -> Sides:

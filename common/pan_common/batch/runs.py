@@ -17,6 +17,7 @@ from pan_common.batch.tasks import Outcome, Problem, System, Task, questions_of
 from pan_common.batch.workspace import Workspace, writing_to
 from pan_common.io.errors import PanError
 from pan_common.io.progress import progress
+from pan_common.runtime.threads import MOST_COUNTING, on_every_core
 
 Solver = Callable[[Iterable[Sequence[Any]]], Iterator[list[Outcome]]]
 """From each chunk's questions to its outcomes, in order."""
@@ -116,7 +117,9 @@ def start_run(
 ) -> Iterator[Run]:
     if ray_address is None:
         loaded = system.load(model, runtime)
-        yield Run(system, workspace, loaded.fingerprint, partial(map, partial(system.outcomes, loaded)))
+        is_threaded = system.takes_threads and system.takes_threads(loaded)
+        each = partial(on_every_core, most=MOST_COUNTING) if is_threaded else map
+        yield Run(system, workspace, loaded.fingerprint, partial(each, partial(system.outcomes, loaded)))
         return
     cluster.check_usable(ray_address)
     loaded = system.load(model, runtime)  # a faulty model is reported once and here, not by every worker

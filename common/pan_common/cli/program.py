@@ -60,6 +60,7 @@ class Program:
         else:
             shows_record = any(vars(arguments).get(flag) for flag in ("json", "report", "figures"))
             with (
+                process.collecting_rarely(),
                 process.tensorflow_for_a_command(cores()),
                 recording([self.top.prog, *argv]) if shows_record else nullcontext(),
             ):

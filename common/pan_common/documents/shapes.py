@@ -34,7 +34,7 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 def tidy(text: str) -> str:
     """One line, without the spacing and invisible characters that differ between file formats."""
     if text.isascii() and text.isprintable():  # most lines, and several times as fast
-        return " ".join(text.split())
+        return " ".join(text.split()) if "  " in text else text.strip()
     text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _INVISIBLE.sub("", text))
     return unicodedata.normalize("NFC", " ".join(text.split()))
 

@@ -10,7 +10,7 @@ import numpy as np
 from pan_common.artifacts.language_files import EMBEDDING
 from pan_common.embedding.kinds import Kinds
 from pan_common.embedding.space import Space
-from pan_common.embedding.tally import Tally
+from pan_common.embedding.tally import Counted
 from pan_common.embedding.vectors import rates_of
 from pan_common.embedding.vocabulary import Vocabulary
 
@@ -40,9 +40,9 @@ class LanguageEmbedding:
     def kinds(self) -> Kinds:
         return self._unpack(Kinds)
 
-    def likeness(self, texts: Sequence[Tally]) -> np.ndarray:
+    def likeness(self, texts: Sequence[Counted]) -> np.ndarray:
         """`Kinds.likeness` of each text's middle passage."""
-        middles = [own[len(own) // 2] for own in map(Tally.passages, texts)]
+        middles = [own[len(own) // 2] for own in (text.passages() for text in texts)]
         return self.kinds.likeness(rates_of(middles, len(self.space.vocabulary)))
 
     def _unpack(self, kind: type[Any], **given: Any) -> Any:

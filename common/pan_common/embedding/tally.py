@@ -68,6 +68,37 @@ class Tally:
             for half in (stripes[::2], stripes[1::2])
         ]
 
+    def halved(self, habits: int) -> "Halved":
+        first, second = self.halves()
+        counts = np.array([first.counts(habits), second.counts(habits)], np.uint16)
+        return Halved(counts, (first.length, second.length))
+
     def passages(self, about: float = math.inf) -> list["Tally"]:
         """Equal parts, each of a length that models are calibrated on, and of `about` if that is less."""
         return self.split(max(-(-self.length // LONGEST_PASSAGE), round(self.length / about)))
+
+
+@dataclass(frozen=True, slots=True)
+class Halved:
+    """All that is embedded of one passage. It serves in the place of its tally, where nothing is cut."""
+
+    of_halves: np.ndarray
+    """The counts: shape (2, habits)."""
+
+    lengths: tuple[int, int]
+
+    @property
+    def length(self) -> int:
+        return sum(self.lengths)
+
+    def counts(self, habits: int) -> np.ndarray:
+        return self.of_halves.sum(0, np.int32)
+
+    def halved(self, habits: int) -> "Halved":
+        return self
+
+    def passages(self, about: float = math.inf) -> list["Halved"]:
+        return [self]
+
+
+Counted = Tally | Halved

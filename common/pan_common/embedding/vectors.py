@@ -3,17 +3,19 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import median_low
 
 import numpy as np
 
 from pan_common.embedding.rates import LONGEST_PASSAGE, Rates, unit_length
 from pan_common.embedding.space import PARTS, Space
-from pan_common.embedding.tally import Tally
+from pan_common.embedding.tally import Counted, Tally
+from pan_common.runtime.threads import MOST_COUNTING, on_every_core
 
 MOST_EVENED = 3  # writers
 
-_PASSAGES_AT_ONCE, _BATCH = 16, 192
+_PASSAGES_AT_ONCE, _BATCH = 16, 96
 
 
 @dataclass(frozen=True)
@@ -33,14 +35,16 @@ class Embedded:
         return Embedded(self.vectors[texts], self.measures[texts])
 
     @classmethod
-    def of(cls, texts: Sequence[Tally], space: Space, about: float = math.inf) -> "Embedded":
+    def of(cls, texts: Sequence[Counted], space: Space, about: float = math.inf) -> "Embedded":
         by_text = [text.passages(about) for text in texts]
         passages = [(row, passage) for row, own in enumerate(by_text) for passage in own]
         vectors = np.zeros((len(texts), len(PARTS) * len(space.vocabulary)), np.float32)
         measures = np.zeros((len(texts), 2), np.float32)
-        for start in range(0, len(passages), _PASSAGES_AT_ONCE):
-            rows, some = zip(*passages[start : start + _PASSAGES_AT_ONCE], strict=True)
-            for row, vector, own in zip(rows, *_embedded(some, space), strict=True):
+        batches = [passages[n : n + _PASSAGES_AT_ONCE] for n in range(0, len(passages), _PASSAGES_AT_ONCE)]
+        each = partial(on_every_core, most=MOST_COUNTING) if len(batches) > 1 else map
+        results = each(lambda batch: _embedded([passage for _, passage in batch], space), batches)
+        for batch, found in zip(batches, results, strict=True):
+            for (row, _), vector, own in zip(batch, *found, strict=True):
                 count = len(by_text[row])
                 vectors[row] += vector if count == 1 else vector / count
                 measures[row] += own / count
@@ -62,9 +66,9 @@ class Embedded:
         return self.vectors @ others.vectors.T
 
 
-def rates_of(passages: Sequence[Tally], habits: int) -> Rates:
+def rates_of(passages: Sequence[Counted], habits: int) -> Rates:
     counts = np.array([passage.counts(habits) for passage in passages], np.float32)
-    return _rates(counts, passages)
+    return _rates(counts, np.array([passage.length for passage in passages]))
 
 
 def in_batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
@@ -83,16 +87,17 @@ def directions(passages: Sequence[Tally], space: Space) -> np.ndarray:
     return unit_length(parts) / len(PARTS) ** 0.5
 
 
-def _embedded(passages: Sequence[Tally], space: Space) -> tuple[np.ndarray, np.ndarray]:
+def _embedded(passages: Sequence[Counted], space: Space) -> tuple[np.ndarray, np.ndarray]:
     """Each one's `directions` in a row, and its self-similarity and log length. Only the cosine of its
     halves is wanted, so their whitened parts are never made."""
     count, habits = len(passages), len(space.vocabulary)
-    firsts, seconds = zip(*map(Tally.halves, passages), strict=True)
-    counts = np.empty((3 * count, habits), np.float32)
-    for row, half in zip(counts[count:], firsts + seconds, strict=True):
-        row[:] = half.counts(habits)
-    np.add(counts[count:-count], counts[-count:], out=counts[:count])
-    rates = _rates(counts, [*passages, *firsts, *seconds])
+    counts, lengths = np.empty((3, count, habits), np.float32), np.empty((3, count), int)
+    for number, passage in enumerate(passages):
+        halved = passage.halved(habits)
+        counts[1:, number], lengths[1:, number] = halved.of_halves, halved.lengths
+    for both in (counts, lengths):
+        np.add(both[1], both[2], out=both[0])
+    rates = _rates(counts.reshape(-1, habits), lengths.ravel())
     standard, log_lengths = space.standardise(rates), np.log(rates.lengths[:count])
     del counts, rates
     nuisance, tuned = standard @ space.nuisance_axes.T, space.tune(space.saturate(standard))
@@ -115,8 +120,7 @@ def _embedded(passages: Sequence[Tally], space: Space) -> tuple[np.ndarray, np.n
     return vectors.reshape(count, -1), np.column_stack([cosines.mean(0), log_lengths])
 
 
-def _rates(counts: np.ndarray, passages: Sequence[Tally]) -> Rates:
+def _rates(counts: np.ndarray, lengths: np.ndarray) -> Rates:
     """In the place of the counts."""
-    lengths = np.array([passage.length for passage in passages])
     counts *= (1000 / lengths).astype(np.float32)[:, None]
     return Rates(np.sqrt(counts, out=counts), lengths)

@@ -4,6 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
 from typing import TypeVar
 
 from pan_common import process
@@ -12,7 +13,10 @@ from pan_common.runtime.hardware import cores
 T = TypeVar("T")
 U = TypeVar("U")
 
-_every_core = threading.Lock()  # or one caller would restore the BLAS threads that another has set
+MOST_COUNTING = 4
+"""Threads that count and embed texts. A good part of that is Python's, so more would add only memory."""
+
+_every_core = threading.Lock()
 
 
 def prefetched(prepare: Callable[[T], U], items: Iterable[T], ahead: int = 1) -> Iterator[U]:
@@ -27,7 +31,16 @@ def prefetched(prepare: Callable[[T], U], items: Iterable[T], ahead: int = 1) ->
             yield waiting.popleft().result()
 
 
-def on_every_core(compute: Callable[[T], U], items: Iterable[T]) -> list[U]:
-    """`map` for NumPy. Threads of BLAS would share only the matrix products, and change their last digits."""
-    with _every_core, process.one_blas_thread():
-        return list(prefetched(compute, items, cores()))
+def on_every_core(compute: Callable[[T], U], items: Iterable[T], most: int | None = None) -> Iterator[U]:
+    """`map` for NumPy. Threads of BLAS would share only the matrix products, and change their last digits.
+    Of calls within calls, the outermost with several items has the cores."""
+    items, threads = iter(items), min(cores(), most or cores())
+    first = list(islice(items, 2 if threads > 1 else 0))
+    with process.one_blas_thread():
+        if len(first) < 2 or not _every_core.acquire(blocking=False):
+            yield from map(compute, chain(first, items))
+            return
+        try:
+            yield from prefetched(compute, chain(first, items), threads)
+        finally:
+            _every_core.release()

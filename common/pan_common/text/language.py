@@ -54,6 +54,8 @@ def language_of(text: str) -> str:
 
 
 def language_name(code: str) -> str:
+    if code == ENGLISH:  # spares most runs the loading of the tables
+        return "English"
     from iso639 import Lang
 
     return Lang(code).name.partition(" (")[0]  # without the years of "Modern Greek (1453-)"

@@ -16,7 +16,7 @@ _IS_LETTER = CharacterTable(lambda sign: 1 + (unicodedata.category(sign)[0] in "
 
 
 def is_prose(text: str) -> bool:
-    """Of a clean text that is not empty. Two of three samples must pass, so one table cannot decide."""
+    """Of a clean text. Two of three samples must pass, so one table cannot decide."""
     if (last := len(text) - _SAMPLE_LENGTH) <= 0:
         return _passes(text)
     first, second = _passes(text[:_SAMPLE_LENGTH]), _passes(text[last:])

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -76,20 +77,20 @@ def _in_language(
         "attributing",
         "texts",
     )
-    second_opinions = _delta_choices(texts, lineup[: len(known)], authors)
+    second_opinions, names = _delta_choices(texts, lineup[: len(known)], authors), np.array(authors, object)
     for (log_ratios, doubted, contrasts), text, delta in zip(weighed, texts, second_opinions, strict=True):
         chances = probabilities(log_ratios, closed)
-        order, values, author = (
-            np.argsort(-log_ratios, kind="stable").tolist(),
-            chances.tolist(),
-            named(chances, authors),
+        order = np.argsort(-log_ratios, kind="stable")
+        # As `Candidate._make`, without a call in Python for each of up to millions.
+        ranked = map(
+            partial(tuple.__new__, Candidate), zip(names[order], chances[order].tolist(), strict=True)
         )
         doubts = (limits.DISAGREEMENT if doubted else {}) | limits.of_delta(delta, authors[order[0]])
         yield Attribution(
             text.name,
-            (*[Candidate(authors[place], values[place]) for place in order], *absent),
-            values[-1],
-            author,
+            (*ranked, *absent),
+            float(chances[-1]),
+            named(chances, authors),
             len(text.text),
             limits=limits.of_text(text) | doubts | shared,
             shared_with=text.shared_with,

@@ -37,6 +37,8 @@ class Abilities(Protocol):
 
 
 def limits_in_words(verdict: Verdict, model: Abilities) -> dict[str, str]:
+    if not verdict.limits:
+        return {}
     first, second = map(language_name, verdict.languages)
     unknown = [code for code in verdict.languages if code not in (*model.languages, ENGLISH)]
     known = f"knows only {', '.join(sorted(map(language_name, model.languages)))}"

@@ -6,6 +6,7 @@ import numpy as np
 
 from pan_common.embedding.rates import SHORTEST_PASSAGE
 from pan_common.io.progress import progress
+from pan_common.runtime.threads import MOST_COUNTING, on_every_core
 from pan_verify.casework.exhibits import Exhibit
 from pan_verify.casework.naming import named, probabilities
 from pan_verify.collection_results import LeftOut, SelfTest
@@ -20,8 +21,11 @@ def self_test(
 ) -> SelfTest | None:
     authors, texts = list(known), list(known.values())
     absent, rounds, found = can_lose_one and not closed, list(_rounds(texts)), []
-    for chosen in progress(rounds, len(rounds), "self-test", "rounds"):
-        present, without = candidates.left_out(chosen, len(authors), absent)
+    results = on_every_core(
+        lambda chosen: candidates.left_out(chosen, len(authors), absent), rounds, MOST_COUNTING
+    )
+    shown = progress(results, len(rounds), "self-test", "rounds")
+    for chosen, (present, without) in zip(rounds, shown, strict=True):
         for (author, place), ratios, of_others in zip(chosen, present, without, strict=True):
             text, first = texts[author][place], authors[ratios.argmax()]
             wrongly = (

@@ -12,7 +12,7 @@ from pan_common.documents.corpora.search import DOCUMENTS, find_texts, find_writ
 from pan_common.documents.finding import Finder, Found, count_documents
 from pan_common.io.errors import UsageError
 from pan_common.io.inputs import some_of
-from pan_common.process import one_blas_thread
+from pan_common.process import keep_freed_memory, one_blas_thread
 from pan_verify.casework import sizes
 from pan_verify.collection_results import Attribution
 from pan_verify.commands import attribute_output
@@ -37,6 +37,7 @@ def run(
     outputs: Outputs,
 ) -> int:
     outputs.check(FIGURES)
+    keep_freed_memory()
     apart = [folder for folder in (candidates_folder, reference_folder) if folder]
     with Finder(apart) as finder:
         questioned = find_texts(finder, _other_than(apart, paths), reading)

@@ -16,6 +16,7 @@ from pan_common.cli.reference import read_reference
 from pan_common.documents.corpora.options import DEFAULT_OPTIONS, ReadingOptions
 from pan_common.embedding.reference import Reference
 from pan_common.io.inputs import open_input
+from pan_common.process import keep_freed_memory
 from pan_verify.casework.limits import limits_in_words
 from pan_verify.data.cleaning import clean
 from pan_verify.data.discovery import find_problems
@@ -49,6 +50,9 @@ class _Answerer:
     def fingerprint(self) -> str:
         return f"{self.verifier.fingerprint} {self.reference and self.reference.fingerprint}"
 
+    def takes_threads(self) -> bool:
+        return self.verifier.takes_reference  # those are the models that NumPy alone runs
+
     def ask(self, pairs: Sequence[tuple[Sequence[str], str]]) -> list[dict[str, Any]]:
         verifier = self.verifier
         return [
@@ -68,7 +72,15 @@ def _is_trivial(result: dict[str, Any]) -> bool:
 def verification(reference: Reference | None) -> System:
     # A kill costs at most one chunk: about half a minute with the slowest model.
     load = partial(_Answerer.load, reference)
-    return System(load, _Answerer.ask, _is_trivial, "pairs", chunk_problems=16, chunk_characters=1_000_000)
+    return System(
+        load,
+        _Answerer.ask,
+        _is_trivial,
+        "pairs",
+        chunk_problems=16,
+        chunk_characters=1_000_000,
+        takes_threads=_Answerer.takes_threads,
+    )
 
 
 def _task(problem: Problem) -> Task[Problem]:
@@ -115,6 +127,7 @@ def run(
     reading: ReadingOptions = DEFAULT_OPTIONS,
 ) -> int:
     check_default_input(source)
+    keep_freed_memory()
     with open_input(source) as opened:
         problems = find_problems(opened)
         system = verification(read_reference(reference_folder, reading, clean))

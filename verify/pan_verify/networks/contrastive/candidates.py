@@ -1,7 +1,9 @@
 """Weighs texts against candidates in one language."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from pan_common.embedding.space import Space
 from pan_common.embedding.space_fitting import EXCERPT_LENGTH
 from pan_common.embedding.tally import Tally
 from pan_common.embedding.vectors import MOST_EVENED, Embedded, in_batches
+from pan_common.runtime.threads import MOST_COUNTING, on_every_core
 from pan_common.scoring.cohorts import Cohort
 from pan_common.scoring.scorer import Scorer
 from pan_verify.collection_results import Contrast
@@ -17,6 +20,7 @@ from pan_verify.networks.contrastive.contrasts import Asked, Contrasts
 
 _ABSENT_SHARE = 10  # one candidate in so many is taken away at a time
 
+T = TypeVar("T")
 OwnSpace = Callable[[Sequence[str]], Space]
 
 
@@ -49,8 +53,8 @@ class Candidates:
     ) -> Iterator[tuple[np.ndarray, bool, list[Contrast]]]:
         """Each text's log likelihood ratios for the first `among` candidates, whether the two tests disagree
         on the likeliest, and the habits that set that one apart from the next."""
-        for asked, embedded in self._batches(texts):
-            table, doubted = self._cohort.as_lineup(self._cosines(embedded), embedded.measures, among)
+        batches = self._batches(texts, partial(self._cohort.as_lineup, among=among))
+        for asked, (table, doubted) in batches:
             for text, ratios, is_doubted in zip(asked, table, doubted.tolist(), strict=True):
                 found = []
                 if habits and among > 1:
@@ -64,8 +68,7 @@ class Candidates:
         """Each text's log likelihood ratio for each candidate, were that one claimed for it, and the habits
         that speak for and against the one who is."""
         claims = iter(claimed)
-        for asked, embedded in self._batches(texts):
-            table = self._cohort.as_claimants(self._cosines(embedded), embedded.measures)
+        for asked, table in self._batches(texts, self._cohort.as_claimants):
             for text, ratios, claim in zip(asked, table, claims, strict=False):
                 yield ratios, self._contrasts.against_the_rest(text, claim, habits) if habits else []
 
@@ -109,11 +112,18 @@ class Candidates:
         counted = tallies if self._embedding else ()
         return Candidates(known, self._embedding, self._cohort.scorer, self._own_space, counted)
 
-    def _batches(self, texts: Sequence[str]) -> Iterator[tuple[list[Asked], Embedded]]:
-        for batch in in_batches(texts):
+    def _batches(
+        self, texts: Sequence[str], score: Callable[[np.ndarray, np.ndarray], T]
+    ) -> Iterator[tuple[list[Asked], T]]:
+        """`score` takes a batch's cosines and measures."""
+
+        def scored(batch: Sequence[str]) -> tuple[list[Asked], T]:
             tallies = self._space.vocabulary.tallies(batch)
             embedded = Embedded.of(tallies, self._space)
-            yield list(map(Asked, batch, tallies, embedded.vectors)), embedded
+            asked = list(map(Asked, batch, tallies, embedded.vectors))
+            return asked, score(self._cosines(embedded), embedded.measures)
+
+        return on_every_core(scored, in_batches(texts), MOST_COUNTING)
 
     def _cosines(self, texts: Embedded) -> np.ndarray:
         return texts.cosines(self._profiles) - self._levels

@@ -1,7 +1,7 @@
 """Scores pairs as `best` and `fast` do: each text is embedded, and the scorer weighs the pair."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -10,13 +10,15 @@ import numpy as np
 from pan_common.artifacts.model_folder import SCORING, ModelFolder
 from pan_common.artifacts.weights import names_in, under
 from pan_common.embedding.embedding import kinds_in, languages_of
-from pan_common.embedding.rates import SHORTEST_PASSAGE
+from pan_common.embedding.rates import LONGEST_PASSAGE, SHORTEST_PASSAGE
 from pan_common.embedding.space import Space
+from pan_common.embedding.tally import Counted
 from pan_common.embedding.vectors import Embedded
 from pan_common.runtime.choice import Runtime
 from pan_common.scoring import statistics
 from pan_common.scoring.cohorts import Cohort
 from pan_common.scoring.scorer import Basis, Scorer, Tests
+from pan_common.text.memo import Memo
 from pan_verify.networks.calibration import KINDS
 from pan_verify.networks.contrastive.collections import Collections
 from pan_verify.networks.contrastive.config import ContrastiveRecipe
@@ -25,6 +27,7 @@ from pan_verify.results import Habit
 
 Texts = tuple[str, ...]
 
+_REMEMBERED = 256  # texts, of 120 kB with `best`
 _UNLIKE_FROM = 4.5  # a mean squared deviation; pairs of the reference's own kind have about 1
 
 
@@ -40,6 +43,8 @@ class ContrastiveModel:
         # A run's many pairs share one reference, less at times a copy.
         self._reference_text = lru_cache(2 * MOST_IN_USE)(self._embed_one)
         self._own_ngrams = lru_cache(2)(self._fit_own_ngrams)
+        # Counts and not vectors, whose last digits depend on their batch: a resumed run would differ.
+        self._passages = Memo[Counted](_REMEMBERED)
 
     def use_words_only(self) -> None:
         """Before any text is weighed."""
@@ -75,7 +80,7 @@ class ContrastiveModel:
         rows: dict[str, int] = {}
         sides = np.array([[rows.setdefault(t, len(rows)) for t in (q.first, q.second)] for q in questions]).T
         space, embedding = self._space(language, reference), self._languages.get(language)
-        tallies = space.vocabulary.tallies(rows)
+        tallies = self._counted(list(rows), language) if embedding else space.vocabulary.tallies(rows)
         texts = Embedded.of(tallies, space)
         cosines, measures = (
             np.array([texts.vectors[a] @ texts.vectors[b] for a, b in sides.T]),
@@ -104,6 +109,18 @@ class ContrastiveModel:
                 )
             )
         return found
+
+    def _counted(self, texts: Sequence[str], language: str) -> list[Counted]:
+        """A text's language follows from the text, and so then do its counts."""
+        vocabulary = self._languages[language].space.vocabulary
+
+        def counted(new: Sequence[str]) -> Iterator[Counted]:
+            for tally in vocabulary.tallies(new):
+                yield tally.halved(len(vocabulary)) if tally.length <= LONGEST_PASSAGE else tally
+
+        short = [text for text in texts if len(text) <= LONGEST_PASSAGE]
+        found = dict(zip(short, self._passages.of_each(short, counted), strict=True))
+        return [found.get(text) or vocabulary.tally(text) for text in texts]
 
     def _evidence(self, tests: Tests) -> list[Evidence]:
         columns = self._scorer.log_ratios(tests), tests.cosine, tests.disagree, tests.basis
