@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from statistics import median_low
 
 import numpy as np
@@ -37,17 +36,23 @@ class Embedded:
     @classmethod
     def of(cls, texts: Sequence[Counted], space: Space, about: float = math.inf) -> "Embedded":
         by_text = [text.passages(about) for text in texts]
-        passages = [(row, passage) for row, own in enumerate(by_text) for passage in own]
-        vectors = np.zeros((len(texts), len(PARTS) * len(space.vocabulary)), np.float32)
-        measures = np.zeros((len(texts), 2), np.float32)
-        batches = [passages[n : n + _PASSAGES_AT_ONCE] for n in range(0, len(passages), _PASSAGES_AT_ONCE)]
-        each = partial(on_every_core, most=MOST_COUNTING) if len(batches) > 1 else map
-        results = each(lambda batch: _embedded([passage for _, passage in batch], space), batches)
-        for batch, found in zip(batches, results, strict=True):
-            for (row, _), vector, own in zip(batch, *found, strict=True):
-                count = len(by_text[row])
-                vectors[row] += vector if count == 1 else vector / count
-                measures[row] += own / count
+        passages = [passage for own in by_text for passage in own]
+        counts = np.array(list(map(len, by_text)), int)
+        rows = np.arange(len(texts)).repeat(counts)
+
+        def embedded(start: int) -> tuple[slice, np.ndarray, np.ndarray]:
+            some = slice(start, start + _PASSAGES_AT_ONCE)
+            owners = slice(rows[start], rows[some][-1] + 1)
+            shares = (np.arange(owners.start, owners.stop)[:, None] == rows[some]) / counts[rows[some]]
+            return owners, *_weighted_sums(passages[some], shares.astype(np.float32), space)
+
+        vectors = np.zeros((len(texts), len(PARTS), len(space.vocabulary)), np.float32)
+        measures, starts = np.zeros((len(texts), 2), np.float32), range(0, len(passages), _PASSAGES_AT_ONCE)
+        found = on_every_core(embedded, starts, MOST_COUNTING) if len(starts) > 1 else map(embedded, starts)
+        for owners, their_vectors, their_measures in found:
+            vectors[owners] += their_vectors
+            measures[owners] += their_measures
+        vectors = vectors.reshape(len(texts), len(PARTS) * len(space.vocabulary))
         log_norms = np.log(np.vecdot(vectors, vectors) + 1e-9) / 2
         return cls(vectors, np.column_stack([measures, log_norms]))
 
@@ -87,37 +92,36 @@ def directions(passages: Sequence[Tally], space: Space) -> np.ndarray:
     return unit_length(parts) / len(PARTS) ** 0.5
 
 
-def _embedded(passages: Sequence[Counted], space: Space) -> tuple[np.ndarray, np.ndarray]:
-    """Each one's `directions` in a row, and its self-similarity and log length. Only the cosine of its
-    halves is wanted, so their whitened parts are never made."""
+def _weighted_sums(
+    passages: Sequence[Counted], shares: np.ndarray, space: Space
+) -> tuple[np.ndarray, np.ndarray]:
+    """Of their `directions`, and of their self-similarities and log lengths, by each row of `shares`.
+    Whitening is linear, so only the sums need it. The products of whitened passages follow without it."""
     count, habits = len(passages), len(space.vocabulary)
     counts, lengths = np.empty((3, count, habits), np.float32), np.empty((3, count), int)
     for number, passage in enumerate(passages):
         halved = passage.halved(habits)
         counts[1:, number], lengths[1:, number] = halved.of_halves, halved.lengths
-    for both in (counts, lengths):
-        np.add(both[1], both[2], out=both[0])
-    rates = _rates(counts.reshape(-1, habits), lengths.ravel())
-    standard, log_lengths = space.standardise(rates), np.log(rates.lengths[:count])
-    del counts, rates
+    for own in (counts, lengths):
+        np.add(own[1], own[2], out=own[0])
+    standard = space.standardise(_rates(counts.reshape(-1, habits), lengths.ravel()))
+    del counts
     nuisance, tuned = standard @ space.nuisance_axes.T, space.tune(space.saturate(standard))
 
-    vectors = np.empty((count, len(PARTS), habits), np.float32)
-    for place, part in enumerate((space.whiten(standard[:count], nuisance[:count]), tuned[:count])):
-        norms = (np.sqrt(np.vecdot(part, part)) + 1e-9) * len(PARTS) ** 0.5
-        np.divide(part, norms[:, None], out=vectors[:, place])
+    whitened = _products(standard, standard) - _products(nuisance @ space.whitening_loss, nuisance)
+    *squares, between_halves = np.stack([whitened, _products(tuned, tuned)], 1)
+    whole, first, second = np.sqrt(np.maximum(squares, 0)) + 1e-9  # each of shape (parts, passages)
+    for_whitened, for_tuned = shares / (whole[:, None] * len(PARTS) ** 0.5)
+    vectors = np.empty((len(shares), len(PARTS), habits), np.float32)
+    vectors[:, 0] = space.whiten(for_whitened @ standard[:count], for_whitened @ nuisance[:count])
+    np.matmul(for_tuned, tuned[:count], out=vectors[:, 1])
+    return vectors, shares @ np.column_stack([(between_halves / first / second).mean(0), np.log(lengths[0])])
 
-    def products(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-        """Of each first half with itself, each second with itself, and the two."""
-        first, second = slice(count, -count), slice(-count, None)
-        return np.stack(
-            [np.vecdot(ours[a], theirs[b]) for a, b in ((first,) * 2, (second,) * 2, (first, second))]
-        )
 
-    of_whitened = products(standard, standard) - products(nuisance @ space.whitening_loss, nuisance)
-    firsts_own, seconds_own, between = np.stack([of_whitened, products(tuned, tuned)], 1)
-    cosines = between / (np.sqrt(firsts_own.clip(0)) * np.sqrt(seconds_own.clip(0)) + 1e-9)
-    return vectors.reshape(count, -1), np.column_stack([cosines.mean(0), log_lengths])
+def _products(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    """Their rows are wholes, first halves and second halves. Those of like with like, then of the halves."""
+    ours, theirs = (rows.reshape(3, len(rows) // 3, rows.shape[1]) for rows in (ours, theirs))
+    return np.vstack([np.vecdot(ours, theirs), np.vecdot(ours[1], theirs[2])])
 
 
 def _rates(counts: np.ndarray, lengths: np.ndarray) -> Rates:

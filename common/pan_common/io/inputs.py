@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -66,13 +67,13 @@ def open_input(path: Path) -> Iterator[Path]:
 
 
 def existing(path: Path) -> Path:
-    path = Path(path)
+    path = path if isinstance(path, Path) else Path(path)
     try:
-        path.stat()
+        mode = path.stat().st_mode
     except OSError as error:
         cause = "it does not exist" if isinstance(error, FileNotFoundError) else error.strerror
         raise UsageError(f"cannot read {path}: {cause}") from error
-    if not (path.is_file() or path.is_dir()):
+    if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
         raise UsageError(f"cannot read {path}: it is neither an ordinary file nor a folder")
     return path
 

@@ -3,9 +3,13 @@
 import re
 import unicodedata
 
+from pan_common.text.characters import CharacterTable
+
 _QUOTES = re.compile("[\"'`´‘’‚‛“”„‟«»‹›′″ʼ]")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
 _PIECE = re.compile(".{1,400}[^ ]*", re.DOTALL)  # no character combines with a space after it
+# Two neighbours come to 4 only where there is a double space or an unusual one.
+_WIDTHS = CharacterTable(lambda sign: 2 if sign in " \n" else 3 if sign.isspace() else 1)
 _LONG_DASH = re.compile("[‒–—―]")
 # These begin with their literal, which is searched for far quicker than a look-behind is tried.
 _APOSTROPHE = re.compile(r'"(?<=[^\W_]")(?=[^\W_])')
@@ -34,7 +38,7 @@ def uniform_lines(text: str) -> str:
     """The same, with a line end in place of the space where there was one."""
     pieces = [text] if text.isascii() else _PIECE.findall(text)  # of which most may be in ASCII
     text = "".join(own.translate(_ASCII) if own.isascii() else _plain_characters(own) for own in pieces)
-    text = _HYPHENS.sub(" -- ", _APOSTROPHE.sub("'", text))
+    text = " -- ".join(piece.strip(" ") for piece in _HYPHENS.split(_APOSTROPHE.sub("'", text)))
     return _WRAPPED_AT_HYPHEN.sub("-", evenly_spaced(text))
 
 
@@ -44,12 +48,10 @@ def without_tags(text: str) -> str:
 
 
 def evenly_spaced(text: str) -> str:
-    return "\n".join(filter(None, map(single_spaced, text.splitlines())))
-
-
-def single_spaced(text: str) -> str:
-    """Most lines are so already, and a search shows that several times as quickly as they are split."""
-    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
+    widths = _WIDTHS.of(f" {text} ")
+    if (widths[1:] + widths[:-1]).max() < 4:  # most are so already, and splitting them is slow
+        return text
+    return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 
 
 def without_optional_marks(text: str) -> str:

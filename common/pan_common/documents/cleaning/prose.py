@@ -11,6 +11,7 @@ from pan_common.documents.document import LeftOut, Omission
 from pan_common.documents.lines import Block, Role
 from pan_common.documents.shapes import LONGEST_HEADING, ends_sentence, is_dialogue, is_heading, is_title
 
+_NO_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 _LEADER = re.compile(r"(\. ?){5}\w{1,5}$")
 # Before or in a speech.
 _BREAKS_OFF = re.compile("[，、،―]$|[—–-] ?[«»“]$")
@@ -45,15 +46,21 @@ def _looks_like_heading(block: Block) -> bool:
 
 def _keep_if_words(block: Block, left_out: LeftOut) -> bool:
     text = block.text
-    letters = filter(str.isalpha, text)
     if _LEADER.search(text[-20:]):
         left_out.add(Omission.HEADINGS, text)
     elif (
         block.role in (Role.HEADING, Role.SPEECH)
-        or any(islice(letters, len(text) // 3, None))  # more than a third of it
+        or _is_a_third_letters(text)
         or is_dialogue(text)  # a silence is all punctuation
     ):
         return True
     elif any(map(str.isalnum, text)):  # not a rule
         left_out.add(Omission.TABLES, text)
     return False
+
+
+def _is_a_third_letters(text: str) -> bool:
+    """Or rather more. Those of ASCII are far quicker to count, and mostly enough."""
+    if len(text.encode("ascii", "ignore").translate(None, _NO_LETTERS)) > len(text) // 3:
+        return True
+    return any(islice(filter(str.isalpha, text), len(text) // 3, None))
