@@ -39,14 +39,14 @@ class Blocks:
     """Of their styles and of their rare words, with 0 on the diagonal: shape (2, blocks, blocks)."""
 
     probed: np.ndarray
-    """How like a language model's text each is, or zeros."""
+    """The log odds that each is by a language model, for each probe: shape (probes, blocks)."""
 
     def __len__(self) -> int:
         return len(self.lengths)
 
     @classmethod
     def of(
-        cls, units: Sequence[str], starts: Sequence[int], space: Space, probe: np.ndarray | None
+        cls, units: Sequence[str], starts: Sequence[int], space: Space, probes: np.ndarray | None
     ) -> "Blocks":
         """The units are clean."""
         texts = (" ".join(units[start:end]) for start, end in pairwise([*starts, len(units)]))
@@ -54,7 +54,9 @@ class Blocks:
         lengths, vectors = np.array([tally.length for tally in tallies]), vectors_of(tallies, space)
         cosines = np.stack([vectors @ vectors.T, _rare_words(tallies)]) * ~np.eye(len(tallies), dtype=bool)
         weights = np.sqrt(lengths.clip(max=_FULL_LENGTH) / _USUAL_LENGTH, dtype=np.float32)
-        probed = np.zeros(len(lengths)) if probe is None else vectors[:, -len(probe) :] @ probe
+        probed = np.zeros((0, len(lengths)))
+        if probes is not None:
+            probed = probes[:, :-1] @ vectors[:, -len(space.vocabulary) :].T + probes[:, -1:]
         return cls(tallies, lengths, weights, cosines, probed)
 
     def cohesion(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -28,13 +28,20 @@ class Documents:
 
 @dataclass(frozen=True)
 class Generated:
-    """A file in which an author is a language model, and a work is a prompt."""
+    """Files in which an author is a language model, and a work is a prompt."""
 
-    source: str
+    source: str | list[str]
+    """Each gets a probe of its own: one generation of models writes so unlike another that a probe for both
+    is poor at either."""
+
     people: str
     """The author that stands for many different people."""
 
     left_out: list[str]
+
+    @property
+    def sources(self) -> list[str]:
+        return [self.source] if isinstance(self.source, str) else self.source
 
 
 @dataclass(frozen=True, kw_only=True)

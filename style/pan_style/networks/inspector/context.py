@@ -53,11 +53,11 @@ class Context:
         self,
         embedding: LanguageEmbedding | None,
         scorer: Scorer,
-        probe: np.ndarray | None = None,
+        probes: np.ndarray | None = None,
         known: Sequence[str] = (),
         reference: Sequence[str] = (),
     ) -> None:
-        self._embedding, self._scorer, self.probe, self.writers = embedding, scorer, probe, len(known)
+        self._embedding, self._scorer, self.probes, self.writers = embedding, scorer, probes, len(known)
         reference = [text[:LONGEST_PASSAGE] for text in reference[:_MOST_STRANGERS]]
         self.space = embedding.space if embedding else space_of_collection([*known, *reference])
         self.kinds, tally = kinds_in(embedding), self.space.vocabulary.tally

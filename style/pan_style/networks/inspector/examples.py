@@ -21,7 +21,8 @@ class Prompted(NamedTuple):
     """Each writer has one work, and is named after its prompt. A model's venue begins with its name."""
 
     people: list[Writer]
-    models: list[Writer]
+    models: list[list[Writer]]
+    """By file."""
 
 
 class Examples(NamedTuple):
@@ -42,9 +43,9 @@ def choose_examples(recipe: InspectorRecipe, corpus: Corpus) -> Examples:
     if corpus.folders:
         raise UsageError("This recipe learns from .jsonl files of author-labelled texts, not PAN's folders.")
     files = [(source_name(path), texts) for path, texts in corpus.author_texts]
-    source, names = recipe.generated and recipe.generated.source, {name for name, _ in files}
+    sources, names = recipe.generated.sources if recipe.generated else [], {name for name, _ in files}
     joins = {name: other for name, other in recipe.documents.same_kind.items() if other in names}
-    kinds = [(name, texts) for name, texts in files if name != source and name not in joins]
+    kinds = [(name, texts) for name, texts in files if name not in sources and name not in joins]
     pool = [
         Text(number, f"{number} {text.author}", text.work, partial(_clean, texts, index), text.venue)
         for number, (_, texts) in enumerate(kinds)
@@ -59,7 +60,7 @@ def choose_examples(recipe: InspectorRecipe, corpus: Corpus) -> Examples:
         for writer in writers_of([texts, *(more for other, more in files if joins.get(other) == name)])
         if f"{number} {writer.name}" in chosen
     }
-    generated = (text for name, texts in files if name == source for text in texts)
+    generated = [[text for name, texts in files if name == source for text in texts] for source in sources]
     return Examples(authors, writers, _prompted(generated, recipe.generated))
 
 
@@ -68,15 +69,16 @@ def _clean(texts: Sequence[AuthorText], index: int) -> str:
     return uniform(without_tags(texts[index].text))
 
 
-def _prompted(texts: Iterable[AuthorText], settings: Generated | None) -> Prompted:
-    prompted = Prompted([], [])
-    for text in texts:
+def _prompted(files: Iterable[Iterable[AuthorText]], settings: Generated | None) -> Prompted:
+    people, models = [], list[list[Writer]]()
+    for texts in files:
         assert settings
-        work = paragraphs_of(text.text)
-        if text.author not in settings.left_out and length_of(work) >= SHORTEST_PASSAGE:
-            if text.author == settings.people:
-                prompted.people.append(Writer(text.work, text.venue, [work]))
-            else:
-                prompted.models.append(Writer(text.work, f"{text.author} {text.venue}", [work]))
-    prompted.people.sort(key=lambda writer: writer.venue)
-    return prompted
+        models.append([])
+        for text in texts:
+            work = paragraphs_of(text.text)
+            if text.author not in settings.left_out and length_of(work) >= SHORTEST_PASSAGE:
+                if text.author == settings.people:
+                    people.append(Writer(text.work, text.venue, [work]))
+                else:
+                    models[-1].append(Writer(text.work, f"{text.author} {text.venue}", [work]))
+    return Prompted(sorted(people, key=lambda writer: writer.venue), list(filter(None, models)))

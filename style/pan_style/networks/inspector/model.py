@@ -76,8 +76,8 @@ class InspectorModel:
         self, language: str, known: Sequence[str] = (), reference: Sequence[str] = ()
     ) -> Context | None:
         """The texts are clean. None if the model lacks the language and there is no reference in it."""
-        embedding, probe = self.languages.get(language), self._weights.get(PROBE.format(language))
-        return Context(embedding, self._scorer, probe, known, reference) if embedding or reference else None
+        embedding, probes = self.languages.get(language), self._weights.get(PROBE.format(language))
+        return Context(embedding, self._scorer, probes, known, reference) if embedding or reference else None
 
     def examine(
         self, units: Sequence[str], context: Context, authors: int | None = None, most: int | None = None
@@ -89,7 +89,7 @@ class InspectorModel:
             raise UsageError(f"{authors:,} authors cannot be told apart in {parts} long enough to judge")
         if len(starts) < 2:
             return None
-        blocks = Blocks.of(units, starts, context.space, context.probe)
+        blocks = Blocks.of(units, starts, context.space, context.probes)
         return Examined(
             blocks,
             divide(blocks, context, self._weights, authors, most),

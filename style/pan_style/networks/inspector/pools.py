@@ -1,5 +1,7 @@
 """The writers whom a fold's embedding never saw."""
 
+from itertools import chain
+
 from pan_common.embedding.folds import Fold
 from pan_common.training.splits import hash_fraction
 from pan_style.data.manuscripts import Pool
@@ -13,15 +15,15 @@ _OTHER_LANGUAGES, _PEOPLE_ON_PROMPTS, _MODELS_ALONE = 0.5, 1.5, 0.5  # weights
 def prompted_in(fold: Fold, prompted: Prompted, seed: int, new: bool) -> Prompted:
     """The texts on the prompts that are new to the fold, or on the others."""
 
-    def is_new(writer: Writer) -> bool:
-        return int(hash_fraction(writer.name, seed) * fold.count) == fold.number
+    def chosen(writers: list[Writer]) -> list[Writer]:
+        return [w for w in writers if (int(hash_fraction(w.name, seed) * fold.count) == fold.number) == new]
 
-    return Prompted(*([writer for writer in own if is_new(writer) == new] for own in prompted))
+    return Prompted(chosen(prompted.people), list(filter(None, map(chosen, prompted.models))))
 
 
 def pools_of(fold: Fold, examples: Examples, seed: int) -> list[Pool]:
-    people, models = prompted_in(fold, examples.prompted, seed, new=True)
-    principal = examples.language
+    people, by_file = prompted_in(fold, examples.prompted, seed, new=True)
+    principal, models = examples.language, list(chain(*by_file))
     pools = [
         Pool(principal, people, _PEOPLE_ON_PROMPTS, models),
         Pool(principal, models, _MODELS_ALONE, can_mix=False),

@@ -1,4 +1,4 @@
-"""Fits the direction in which language models' texts differ from people's."""
+"""Fits the directions in which language models' texts differ from people's."""
 
 from collections.abc import Sequence
 
@@ -10,38 +10,43 @@ from pan_style.data.assembly import one_of
 from pan_style.data.manuscripts import log_uniform
 from pan_style.data.writers import Writer, by_venue
 from pan_style.networks.inspector.blocks import vectors_of
+from pan_style.networks.inspector.examples import Prompted
 
-_CROPS = 3000  # of models, and again of each group of people
-_SHORTEST, _LONGEST, _INVERSE_PENALTY = 250, 1500, 4.0
+_CROPS, _CROPS_OF_OTHERS = 3000, 10_000  # of each file's models and of the people on their prompts; of others
+_SHORTEST, _LONGEST, _INVERSE_PENALTY = 250, 900, 2.0
 
 
-def fit_probe(
-    space: Space,
-    models: Sequence[Writer],
-    people: Sequence[Writer],
-    others: Sequence[Writer],
-    random: np.random.Generator,
+def fit_probes(
+    space: Space, prompted: Prompted, others: Sequence[Sequence[Writer]], random: np.random.Generator
 ) -> np.ndarray:
-    """`people` wrote on the models' prompts, and `others` on anything. It lies in the tuned part."""
+    """A row for each file of models: its weights in the tuned part, and last its intercept. `others` are
+    people who wrote on anything, by kind of text."""
 
     def crop(writer: Writer) -> str:
-        text = " ".join(one_of(writer.works, random))
-        length = log_uniform(_SHORTEST, _LONGEST, random)
-        start = random.integers(max(len(text) - length, 1))
-        return text[start : start + length]
+        """Whole paragraphs, as a document's blocks are."""
+        work = one_of(writer.works, random)
+        ends, length = np.cumsum([0, *map(len, work)]), log_uniform(_SHORTEST, _LONGEST, random)
+        start = random.integers(max(np.searchsorted(ends, ends[-1] - length), 1))
+        return " ".join(work[start : np.searchsorted(ends, ends[start] + length)])
 
-    def evenly(groups: Sequence[Sequence[Writer]]) -> list[str]:
-        """Or the model with the most texts would stand for them all."""
-        each = min(_CROPS, 3 * sum(map(len, groups))) // max(len(groups), 1)
-        return [
-            crop(own[n]) for own in groups for n in np.resize(random.permutation(len(own)), each).tolist()
+    def evenly(groups: Sequence[Sequence[Writer]], count: int) -> np.ndarray:
+        """Or the group with the most texts would stand for them all."""
+        each = -(-min(count, 4 * sum(map(len, groups))) // max(len(groups), 1))
+        tallies = [
+            space.vocabulary.tally(crop(own[n]))
+            for own in filter(None, groups)
+            for n in np.resize(random.permutation(len(own)), each).tolist()
         ]
+        rows = np.empty((len(tallies), len(space.vocabulary)), np.float32)
+        for n in range(0, len(rows), 256):
+            rows[n : n + 256] = vectors_of(tallies[n : n + 256], space)[:, -rows.shape[1] :]
+        return rows
 
-    generated = evenly(by_venue(models))
-    crops = [*generated, *evenly(by_venue(people)), *evenly([others])]
-    tallies = list(map(space.vocabulary.tally, crops))
-    tuned = slice(-len(space.vocabulary), None)
-    rows = [vectors_of(tallies[n : n + 256], space)[:, tuned].copy() for n in range(0, len(crops), 256)]
-    regression = LogisticRegression(C=_INVERSE_PENALTY, max_iter=200, tol=1e-3)
-    regression.fit(np.concatenate(rows), np.arange(len(crops)) < len(generated))
-    return regression.coef_[0].astype(np.float16)
+    people = np.concatenate([evenly(by_venue(prompted.people), _CROPS), evenly(others, _CROPS_OF_OTHERS)])
+    probes = []
+    for models in prompted.models:
+        rows = np.concatenate([people, evenly(by_venue(models), _CROPS)])
+        regression = LogisticRegression(C=_INVERSE_PENALTY, class_weight="balanced", max_iter=200, tol=3e-4)
+        regression.fit(rows, np.arange(len(rows)) >= len(people))
+        probes.append(np.append(regression.coef_, regression.intercept_))
+    return np.array(probes, np.float16)

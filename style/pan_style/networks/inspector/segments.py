@@ -5,14 +5,12 @@ import numpy as np
 from pan_style.networks.inspector.blocks import Blocks
 
 _COST_OF_A_CUT, _FREE_UP_TO = 0.5, 15  # as blocks grow by e; blocks. Low, since segments are joined again
-_PROBE_WEIGHT = 0.7
 
 
 def segments_of(blocks: Blocks) -> np.ndarray:
     """Each block's, by kernel change-point detection. It is exact, and finds segments of any length."""
-    weights, probed = blocks.weights, blocks.probed - np.median(blocks.probed)
-    probed *= _PROBE_WEIGHT / (1.5 * np.median(np.abs(probed)) + 0.3)
-    products = (blocks.excess() + np.outer(probed, probed)) * np.outer(weights, weights)
+    weights = blocks.weights
+    products = blocks.excess() * np.outer(weights, weights)
     mass, inside = np.cumsum([0, *weights**2]), np.zeros(len(blocks))
     cost = _COST_OF_A_CUT * np.log(len(blocks) / _FREE_UP_TO)
     best, starts = np.zeros(len(blocks) + 1), np.zeros(len(blocks) + 1, int)

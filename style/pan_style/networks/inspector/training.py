@@ -23,7 +23,7 @@ from pan_style.networks.inspector.config import InspectorRecipe
 from pan_style.networks.inspector.context import PROBE, Context
 from pan_style.networks.inspector.examples import Examples
 from pan_style.networks.inspector.pools import pools_of, prompted_in
-from pan_style.networks.inspector.probe import fit_probe
+from pan_style.networks.inspector.probe import fit_probes
 from pan_style.networks.inspector.trials import fit_weighing, rows_of
 
 
@@ -76,15 +76,15 @@ def _documents_of(
 
 
 def _probed(embedding: Weights, fold: Fold | None, examples: Examples, seed: int, work: Path) -> Weights:
-    people, models = prompted_in(fold, examples.prompted, seed, new=False) if fold else examples.prompted
-    if not models:
+    prompted = prompted_in(fold, examples.prompted, seed, new=False) if fold else examples.prompted
+    if not prompted.models:
         return embedding
     corpora, code = examples.authors.corpora, examples.language
 
     def fitted() -> Features:
         learnt = (own for own in (fold.learnt(corpora) if fold else corpora) if own.language == code)
-        others = [examples.writers[author.name] for corpus in learnt for author in corpus.authors]
+        others = [[examples.writers[author.name] for author in corpus.authors] for corpus in learnt]
         space = languages_of(embedding)[code].space
-        return {PROBE.format(code): fit_probe(space, models, people, others, np.random.default_rng(seed))}
+        return {PROBE.format(code): fit_probes(space, prompted, others, np.random.default_rng(seed))}
 
     return {**embedding, **kept_trials(work / f"probe-{fold.number + 1 if fold else 'all'}.npz", fitted)}

@@ -35,7 +35,7 @@ def rows_of(manuscript: Manuscript, context: Context) -> Features:
     if len(starts) < 2:
         return {}
     blocks, count = (
-        Blocks.of(manuscript.units, starts, context.space, context.probe),
+        Blocks.of(manuscript.units, starts, context.space, context.probes),
         max(manuscript.authors) + 1,
     )
     spans = (slice(*ends) for ends in pairwise([*starts, len(lengths)]))
