@@ -103,8 +103,9 @@ submit: $(INSTALLED) ## check, then upload with tira-cli  SYSTEM=verify|style TA
 	@$(need_system) $(BIN)/python -m tools.submit $(SYSTEM) $(check_flags) \
 	  $(call flag,--task,TASK) $(call flag,--dataset,DATASET) $(call flag,--team,TEAM)
 
-bench: $(INSTALLED) $(BENCH_VENV)/.installed ## measure speed, memory and agreement  VERIFY_DATA= STYLE_DATA= [ARGS=--help]
-	@$(BIN)/python -m benchmarks --torch-python $(BENCH_VENV)/bin/python \
+# CORPORA alone needs no PyTorch.
+bench: $(INSTALLED) $(if $(VERIFY_DATA)$(STYLE_DATA),$(BENCH_VENV)/.installed) ## measure speed, memory and agreement  CORPORA= VERIFY_DATA= STYLE_DATA= [ARGS=--help]
+	@$(BIN)/python -m benchmarks --torch-python $(BENCH_VENV)/bin/python $(call flag,--corpora,CORPORA) \
 	  $(call flag,--verify-data,VERIFY_DATA) $(call flag,--style-data,STYLE_DATA) $(ARGS)
 
 $(BENCH_VENV)/.installed: | $(INSTALLED)

@@ -9,6 +9,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from benchmarks import samples
+from benchmarks.casework import RELEASE_0_2, Casework
 from benchmarks.sections import SECTIONS, SPEED_TARGETS, Subject
 from benchmarks.table import HEADER, Row
 from pan_common.cli.flags import path
@@ -27,9 +28,17 @@ def positive(text: str) -> int:
 def parse(argv: list[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="make bench", description="Measure whole commands side by side.")
     add = parser.add_argument
-    sections = [*SECTIONS, "tuning", "encoder"]
+    sections = ["casework", *SECTIONS, "tuning", "encoder"]
     add("--verify-data", type=path, metavar="DIR", help="labelled pairs (VERIFY_DATA)")
     add("--style-data", type=path, metavar="DIR", help="a PAN corpus with validation folders (STYLE_DATA)")
+    add(
+        "--corpora",
+        type=path,
+        metavar="DIR",
+        help="genres/, cases/ and verify/ in one (CORPORA)",
+    )
+    add("--release", default=RELEASE_0_2, metavar="COMMIT", help="for `casework` (default: release 0.2)")
+    add("--rounds", type=positive, default=3, help="timed runs of each command of `casework` (default: 3)")
     add("--sections", nargs="+", choices=sections, default=sections, help="default: all")
     add("--models", nargs="+", choices=MODELS, default=MODELS, help="default: all")
     add("--baselines", type=path, metavar="DIR", help="a release's models/, to measure speed against")
@@ -44,8 +53,8 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
         help="a Python with torch and transformers, for `encoder` and `tuning`",
     )
     options = parser.parse_args(argv)
-    if not options.verify_data and not options.style_data:
-        parser.error("name the problems to measure on: VERIFY_DATA=DIR, STYLE_DATA=DIR or both")
+    if not (options.verify_data or options.style_data or options.corpora):
+        parser.error("name the problems to measure on: VERIFY_DATA=DIR, STYLE_DATA=DIR or CORPORA=DIR")
     return options
 
 
@@ -59,6 +68,10 @@ def machine() -> str:
 
 
 def measure(options: argparse.Namespace, work: Path) -> Iterator[Row]:
+    if options.corpora and "casework" in options.sections:
+        yield from Casework(options.corpora.absolute(), work, options.rounds).rows(options.release)
+    if not (options.verify_data or options.style_data):
+        return
     drawn = {}
     if options.verify_data:
         drawn["verify"] = samples.verify_samples(options.verify_data, work, options.pairs)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.collection_cases import TEXT_LENGTH
-from benchmarks.collection_speed import run
+from benchmarks.costs import Command, cost_of
 from benchmarks.intervals import print_row
 from pan_common.io.records import read_lines
 from pan_verify import Verifier
@@ -76,11 +76,11 @@ def time_a_class(paths: list[Path], size: int, model: str) -> None:
                 (folder / file).parent.mkdir(parents=True, exist_ok=True)
                 (folder / file).write_text(text, encoding="utf-8")
         command = "pan_verify", "screen", folder / "new", "--known", folder / "earlier", "--model", model
-        runs = [run(*command), run(*command, "--report", folder / "class.html")]
+        runs = [cost_of(Command([*command, *more])) for more in ([], ["--report", folder / "class.html"])]
     print_row("Writers", "Earlier characters each", "Seconds", "With a report", "GB")
     characters = sum(len(text) for own in writers for text in own.earlier) // len(writers)
     print_row(
-        len(writers), f"{characters:,}", *(f"{seconds:.0f}" for seconds, _ in runs), f"{runs[1][1]:.2f}"
+        len(writers), f"{characters:,}", *(f"{run.seconds:.0f}" for run in runs), f"{runs[1].gigabytes:.2f}"
     )
 
 

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from benchmarks.costs import BYTES_PER_RSS_UNIT
 from benchmarks.samples import Sample
 from pan_common.io.errors import PanError
 
 TUNED, REFERENCE = "auto", "keras"
-BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 @dataclass(frozen=True)

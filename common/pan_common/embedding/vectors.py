@@ -46,13 +46,12 @@ class Embedded:
             shares = (np.arange(owners.start, owners.stop)[:, None] == rows[some]) / counts[rows[some]]
             return owners, *_weighted_sums(passages[some], shares.astype(np.float32), space)
 
-        vectors = np.zeros((len(texts), len(PARTS), len(space.vocabulary)), np.float32)
+        vectors = np.zeros((len(texts), len(PARTS) * len(space.vocabulary)), np.float32)
         measures, starts = np.zeros((len(texts), 2), np.float32), range(0, len(passages), _PASSAGES_AT_ONCE)
         found = on_every_core(embedded, starts, MOST_COUNTING) if len(starts) > 1 else map(embedded, starts)
         for owners, their_vectors, their_measures in found:
             vectors[owners] += their_vectors
             measures[owners] += their_measures
-        vectors = vectors.reshape(len(texts), len(PARTS) * len(space.vocabulary))
         log_norms = np.log(np.vecdot(vectors, vectors) + 1e-9) / 2
         return cls(vectors, np.column_stack([measures, log_norms]))
 
@@ -115,7 +114,8 @@ def _weighted_sums(
     vectors = np.empty((len(shares), len(PARTS), habits), np.float32)
     vectors[:, 0] = space.whiten(for_whitened @ standard[:count], for_whitened @ nuisance[:count])
     np.matmul(for_tuned, tuned[:count], out=vectors[:, 1])
-    return vectors, shares @ np.column_stack([(between_halves / first / second).mean(0), np.log(lengths[0])])
+    measures = np.column_stack([(between_halves / first / second).mean(0), np.log(lengths[0])])
+    return vectors.reshape(len(shares), -1), shares @ measures
 
 
 def _products(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:

@@ -59,7 +59,7 @@ class PassageIndex:
 
     def own_passages(self, among: Sequence[Sequence[range]]) -> list[list[Passage]]:
         """The same for each of its own texts, with ranges that lack that text. It is far quicker."""
-        repeated, found, end = list(map(self._repeated, self._keys)), {}, 0
+        repeated, found, end = list(map(self._repeated, self._keys)), dict[int, list[Passage]](), 0
         for run in in_runs(self._numbering.texts, _CHARACTERS_AT_ONCE):
             first, last = self._numbering.offsets[[end, end := end + len(run)]]
             tables = []
@@ -122,7 +122,7 @@ def characters_by_source(passages: Sequence[Passage]) -> Counter[int]:
 def _matches(
     seeds: Seeds, owners: np.ndarray, keys: np.ndarray, bounds: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """In order, the places of the seeds that the keys have within their text's bounds, and the first there."""
+    """In order, the seeds' places that the keys have within their text's bounds, and the first there."""
     hashes, places = seeds
     if not len(keys):
         return places[:0], places[:0]

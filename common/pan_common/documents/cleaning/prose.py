@@ -63,4 +63,5 @@ def _is_a_third_letters(text: str) -> bool:
     """Or rather more. Those of ASCII are far quicker to count, and mostly enough."""
     if len(text.encode("ascii", "ignore").translate(None, _NO_LETTERS)) > len(text) // 3:
         return True
-    return any(islice(filter(str.isalpha, text), len(text) // 3, None))
+    letters = filter(str.isalpha, text)
+    return any(islice(letters, len(text) // 3, None))

@@ -1,0 +1,58 @@
+"""What whole commands cost, measured in turn so that a change of the machine's speed falls on all alike."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from pan_common.io.errors import PanError
+
+BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    gigabytes: float
+    """The peak of its largest process. That begins at the peak of the process that measures it."""
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.cpu_seconds:.2f} CPU s, {self.gigabytes:.2f} GB"
+
+
+class Command(NamedTuple):
+    arguments: Sequence[object]
+    """A module and what follows it."""
+
+    environment: Mapping[str, str] | None = None
+    folder: Path | None = None
+
+
+def cost_of(command: Command) -> Cost:
+    with tempfile.TemporaryFile() as messages:
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            [sys.executable, "-m", *map(str, command.arguments)],
+            stdout=subprocess.DEVNULL,
+            stderr=messages,
+            env=command.environment,
+            cwd=command.folder,
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds, process.returncode = time.perf_counter() - started, os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            messages.seek(0)
+            said = messages.read().decode(errors="replace")[-1000:].strip()
+            raise PanError(f"{command.arguments[0]} ended with status {process.returncode}: {said}")
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * BYTES_PER_RSS_UNIT / 1e9)
+
+
+def side_by_side(commands: Sequence[Command], rounds: int) -> list[Cost]:
+    """Medians. A round before the others fills the caches of bytecode, exports and the disk."""
+    measured = [list(map(cost_of, commands)) for _ in range(rounds + 1)][1:]
+    return [Cost(*map(median, zip(*own, strict=True))) for own in zip(*measured, strict=True)]
