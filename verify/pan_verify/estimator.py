@@ -116,11 +116,11 @@ class StyleEmbedder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
 
     def transform(self, X: Iterable[str]) -> np.ndarray:
         check_is_fitted(self, "space_")
-        texts, tally = _clean_texts(X), self.space_.vocabulary.tally
+        texts = _clean_texts(X)
         found = np.zeros((len(texts), self._n_features_out), np.float32)
         rows = (row for row, text in zip(found, texts, strict=True) if text)
         for batch in in_batches([text for text in texts if text]):
-            for vector in Embedded.of(list(map(tally, batch)), self.space_).vectors:
+            for vector in Embedded.of(self.space_.vocabulary.tallies(batch), self.space_).vectors:
                 next(rows)[:] = unit_length(vector)
         return found
 

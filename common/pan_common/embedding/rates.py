@@ -33,6 +33,11 @@ class Rates:
             row *= 1000 / max(passage.length, 1)
         return cls(np.sqrt(roots, out=roots), np.array([max(passage.length, 1) for passage in passages]))
 
+    @classmethod
+    def in_place_of(cls, counts: np.ndarray, lengths: np.ndarray) -> "Rates":
+        counts *= (1000 / lengths).astype(np.float32)[:, None]
+        return cls(np.sqrt(counts, out=counts), lengths)
+
 
 def length_basis(lengths: np.ndarray) -> np.ndarray:
     """Weights that interpolate between the knots. A short passage lacks most habits, so a mean needs them."""

@@ -52,10 +52,9 @@ class Space:
         tuned *= self.tuned_gain
         return tuned
 
-    def whiten(self, standard: np.ndarray, nuisance: np.ndarray) -> np.ndarray:
-        """`nuisance` is its product with the axes."""
-        whitened = (nuisance * self.shrinkage) @ self.nuisance_axes
-        return np.subtract(standard, whitened, out=whitened)
+    def removed(self, nuisance: np.ndarray) -> np.ndarray:
+        """What whitening takes from passages, given their products with the nuisance axes."""
+        return (nuisance * self.shrinkage) @ self.nuisance_axes
 
     @cached_property
     def whitening_loss(self) -> np.ndarray:
@@ -66,5 +65,5 @@ class Space:
     def project(self, rates: Rates) -> np.ndarray:
         """Shape (passages, parts, habits)."""
         standard = self.standardise(rates)
-        whitened = self.whiten(standard, standard @ self.nuisance_axes.T)
+        whitened = standard - self.removed(standard @ self.nuisance_axes.T)
         return np.stack([whitened, self.tune(self.saturate(standard))], 1)

@@ -10,8 +10,9 @@ import numpy as np
 from pan_common.embedding.embedding import LanguageEmbedding, kinds_in
 from pan_common.embedding.space import Space
 from pan_common.embedding.space_fitting import EXCERPT_LENGTH
+from pan_common.embedding.sums import Sums
 from pan_common.embedding.tally import Tally
-from pan_common.embedding.vectors import MOST_EVENED, Embedded, in_batches
+from pan_common.embedding.vectors import MOST_EVENED, in_batches, passage_of_writers
 from pan_common.runtime.threads import MOST_COUNTING, on_every_core
 from pan_common.scoring.cohorts import Cohort
 from pan_common.scoring.scorer import Scorer
@@ -43,10 +44,10 @@ class Candidates:
             tallies = [list(islice(counted, len(own))) for own in known]
         self._tallies = tallies
         joined = list(map(Tally.joined, self._tallies))
-        self._profiles = Embedded.of_writers(joined, space)
-        self._cohort = Cohort.of(self._profiles, scorer, kinds_in(embedding))
+        profiles = self._profiles = Sums.of(joined, space, passage_of_writers(joined))
+        self._cohort = Cohort(scorer, kinds_in(embedding), profiles.cosines(profiles), profiles.measures)
         self._levels = 0 if embedding else self._levels_of_excerpts(joined)
-        self._contrasts = Contrasts(known, joined, self._profiles.vectors, space.vocabulary)
+        self._contrasts = Contrasts(known, joined, profiles)
 
     def weigh(
         self, texts: Sequence[str], among: int, habits: int
@@ -80,7 +81,7 @@ class Candidates:
         rest = self._rebuilt_without(chosen)
         recount = rest._space.vocabulary.tally
         texts = [self._tallies[c][n] if self._embedding else recount(self._known[c][n]) for c, n in chosen]
-        asked = Embedded.of(texts, rest._space)
+        asked = Sums.of(texts, rest._space)
         cosines = rest._cosines(asked)
         present, _ = rest._cohort.as_lineup(cosines, asked.measures, among)
         without, turns = np.full_like(present, -np.inf), np.array([c for c, _ in chosen]) % _ABSENT_SHARE
@@ -98,7 +99,7 @@ class Candidates:
             return np.array([ratios for ratios, _, _ in rest.weigh(texts, among, 0)])
         # Only that candidate's vector changes.
         others = [tally for number, tally in enumerate(self._tallies[candidate]) if number != place]
-        found = Embedded.of([Tally.joined(others), *self._space.vocabulary.tallies(texts)], self._space)
+        found = Sums.of([Tally.joined(others), *self._space.vocabulary.tallies(texts)], self._space)
         cosines = found.cosines(self._profiles)
         cosines[:, candidate] = found.cosines(found[:1])[:, 0]
         cohort = self._cohort.with_member(candidate, cosines[0], found.measures[0])
@@ -119,19 +120,19 @@ class Candidates:
 
         def scored(batch: Sequence[str]) -> tuple[list[Asked], T]:
             tallies = self._space.vocabulary.tallies(batch)
-            embedded = Embedded.of(tallies, self._space)
-            asked = list(map(Asked, batch, tallies, embedded.vectors))
+            embedded = Sums.of(tallies, self._space)
+            asked = list(map(Asked, batch, tallies, (embedded[n : n + 1] for n in range(len(batch)))))
             return asked, score(self._cosines(embedded), embedded.measures)
 
         return on_every_core(scored, in_batches(texts), MOST_COUNTING)
 
-    def _cosines(self, texts: Embedded) -> np.ndarray:
+    def _cosines(self, texts: Sums) -> np.ndarray:
         return texts.cosines(self._profiles) - self._levels
 
     def _levels_of_excerpts(self, joined: Sequence[Tally]) -> np.ndarray:
         """Their own n-grams leave some candidates nearer to any short text. The others' excerpts show by
         how much (Z-norm)."""
         excerpts = [text.between(0, min(text.length, EXCERPT_LENGTH)) for text in joined]
-        cosines = Embedded.of(excerpts, self._space).cosines(self._profiles)
+        cosines = Sums.of(excerpts, self._space).cosines(self._profiles)
         levels = (cosines.sum(0) - cosines.diagonal()) / (len(joined) - 1)
         return levels - levels.mean()

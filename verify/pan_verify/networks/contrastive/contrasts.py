@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pan_common.embedding.rates import unit_length
+from pan_common.embedding.sums import Sums
 from pan_common.embedding.tally import Tally
-from pan_common.embedding.vocabulary import Vocabulary
 from pan_common.text.concordance import in_context
 from pan_verify.collection_results import Contrast
 from pan_verify.results import FEWEST_USES, words_first
@@ -25,19 +25,18 @@ Wordings = Mapping[int, tuple[str, str]]
 class Asked(NamedTuple):
     text: str
     tally: Tally
-    vector: np.ndarray
+    sums: Sums
+
+    @property
+    def vector(self) -> np.ndarray:
+        return self.sums.vectors()[0]
 
 
 class Contrasts:
-    def __init__(
-        self,
-        known: Sequence[Sequence[str]],
-        tallies: Sequence[Tally],
-        vectors: np.ndarray,
-        vocabulary: Vocabulary,
-    ) -> None:
-        """The first three have an entry for each candidate."""
-        self._known, self._tallies, self._vectors, self._vocabulary = known, tallies, vectors, vocabulary
+    def __init__(self, known: Sequence[Sequence[str]], tallies: Sequence[Tally], sums: Sums) -> None:
+        """All have an entry for each candidate."""
+        self._known, self._tallies, self._sums = known, tallies, sums
+        self._vocabulary = sums.space.vocabulary
         self._wordings: dict[int, Wordings] = {}
 
     def between(self, asked: Asked, first: int, second: int, top: int) -> list[Contrast]:
@@ -63,6 +62,10 @@ class Contrasts:
         each_way = ([habit for habit in found if (habit.weight > 0) == towards] for towards in (False, True))
         chosen = [habit for own in each_way for habit in words_first(own, top // 2)]
         return _in_passages(chosen, [asked.text, self._sample(claimed)])
+
+    @cached_property
+    def _vectors(self) -> np.ndarray:
+        return self._sums.vectors()
 
     @cached_property
     def _everyone(self) -> tuple[Wordings, np.ndarray, np.ndarray]:

@@ -12,6 +12,7 @@ from pan_common.artifacts.weights import names_in, under
 from pan_common.embedding.embedding import kinds_in, languages_of
 from pan_common.embedding.rates import LONGEST_PASSAGE, SHORTEST_PASSAGE
 from pan_common.embedding.space import Space
+from pan_common.embedding.sums import Sums
 from pan_common.embedding.tally import Counted
 from pan_common.embedding.vectors import Embedded
 from pan_common.runtime.choice import Runtime
@@ -81,15 +82,13 @@ class ContrastiveModel:
         sides = np.array([[rows.setdefault(t, len(rows)) for t in (q.first, q.second)] for q in questions]).T
         space, embedding = self._space(language, reference), self._languages.get(language)
         tallies = self._counted(list(rows), language) if embedding else space.vocabulary.tallies(rows)
-        texts = Embedded.of(tallies, space)
-        cosines, measures = (
-            np.array([texts.vectors[a] @ texts.vectors[b] for a, b in sides.T]),
-            texts.measures[sides],
-        )
+        texts = Sums.of(tallies, space)
+        cosines, measures = texts.cosines_of_pairs(*sides), texts.measures[sides]
         if reference:
             others = self._reference(language, reference)
             cohort = Cohort.of(others, self._scorer, kinds_in(embedding))
-            in_cohort = self._evidence(cohort.as_reference(cosines, measures, texts.cosines(others)[sides]))
+            with_others = texts.vectors() @ others.vectors.T
+            in_cohort = self._evidence(cohort.as_reference(cosines, measures, with_others[sides]))
         if not embedding:
             return in_cohort
 
