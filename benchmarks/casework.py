@@ -3,14 +3,13 @@
 import json
 import os
 import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.collection_speed import write_attribution_case
-from benchmarks.costs import Command, Cost, side_by_side
+from benchmarks.costs import Command, Cost, joint_gigabytes, side_by_side
 from benchmarks.table import Row
 from pan_common.io.errors import UsageError
 from pan_common.io.inputs import existing
@@ -62,7 +61,7 @@ class Casework:
         training, *sets = (self._written(lines[:count]) for count in (_TRAINING_PAIRS, 1, len(lines)))
         commands = [self._command(ROOT, "benchmarks.pair_baseline", training, own) for own in sets]
         commands += [self._predict(ROOT, own, model) for model in ("best", "fast") for own in sets]
-        costs = self._costs(commands)
+        costs = side_by_side(commands, self.rounds)
         theirs, *ours = (
             1000 * (every.cpu_seconds - one.cpu_seconds) / (len(lines) - 1)
             for one, every in zip(costs[::2], costs[1::2], strict=True)
@@ -90,8 +89,9 @@ class Casework:
         return Command(arguments, environment, code)
 
     def _costs(self, commands: Sequence[Command]) -> list[Cost]:
-        print(f"{len(commands)} commands, {self.rounds + 1} times each", file=sys.stderr)
-        return side_by_side(commands, self.rounds)
+        """Ours comes first. It alone has several processes."""
+        ours, *others = side_by_side(commands, self.rounds)
+        return [ours._replace(gigabytes=joint_gigabytes(commands[0])), *others]
 
 
 def pairs_of_new_texts(lines: Sequence[bytes]) -> Iterator[bytes]:

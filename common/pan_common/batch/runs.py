@@ -8,19 +8,21 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from importlib.metadata import version
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
-from pan_common import DISTRIBUTION
+from pan_common import DISTRIBUTION, process
 from pan_common.batch import cluster
 from pan_common.batch.tasks import Outcome, Problem, System, Task, questions_of
 from pan_common.batch.workspace import Workspace, writing_to
 from pan_common.io.errors import PanError
+from pan_common.io.forks import in_forks
 from pan_common.io.progress import progress
-from pan_common.runtime.threads import MOST_COUNTING, on_every_core
 
 Solver = Callable[[Iterable[Sequence[Any]]], Iterator[list[Outcome]]]
 """From each chunk's questions to its outcomes, in order."""
+
+_MOST_PROCESSES = 2  # each adds a third to the memory; --ray takes more
 
 log = logging.getLogger(__name__)
 
@@ -111,14 +113,23 @@ class Run:
             yield task, outcome.get("result")
 
 
+def _shared_out(
+    solve: Callable[[Sequence[Any]], list[Outcome]], chunks: Iterable[Sequence[Any]]
+) -> Iterator[list[Outcome]]:
+    """The first chunk unpacks the model, which the copies then share."""
+    remaining = iter(chunks)
+    with process.one_blas_thread():
+        yield from map(solve, islice(remaining, 1))
+        yield from in_forks(solve, remaining, _MOST_PROCESSES)
+
+
 @contextmanager
 def start_run(
     system: System, workspace: Workspace, model: str | None, runtime: str, ray_address: str | None
 ) -> Iterator[Run]:
     if ray_address is None:
         loaded = system.load(model, runtime)
-        is_threaded = system.takes_threads and system.takes_threads(loaded)
-        each = partial(on_every_core, most=MOST_COUNTING) if is_threaded else map
+        each = _shared_out if system.can_fork and system.can_fork(loaded) else map
         yield Run(system, workspace, loaded.fingerprint, partial(each, partial(system.outcomes, loaded)))
         return
     cluster.check_usable(ray_address)

@@ -44,8 +44,8 @@ class System:
     unit: str
     chunk_problems: int
     chunk_characters: int
-    takes_threads: Callable[[Any], bool] | None = None
-    """Whether a loaded model can answer several chunks at once, and has no threads of its own."""
+    can_fork: Callable[[Any], bool] | None = None
+    """Whether a loaded model works in a copy of the process. One with threads of its own does not."""
 
     def chunks(self, tasks: Iterable[Task[Problem]]) -> Iterator[list[Task[Problem]]]:
         """Cuts depend on the input alone, so a resumed or spread run batches and rounds like any other."""

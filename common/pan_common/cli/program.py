@@ -13,6 +13,7 @@ from pan_common.cli import console
 from pan_common.cli.signals import Stopped, stopping_promptly
 from pan_common.io.display import printable
 from pan_common.io.errors import PanError, describe
+from pan_common.io.forks import forking
 from pan_common.io.run_record import recording
 from pan_common.runtime.hardware import cores
 
@@ -61,6 +62,7 @@ class Program:
             shows_record = any(vars(arguments).get(flag) for flag in ("json", "report", "figures"))
             with (
                 process.collecting_rarely(),
+                forking(cores()),
                 process.tensorflow_for_a_command(cores()),
                 recording([self.top.prog, *argv]) if shows_record else nullcontext(),
             ):

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 from pan_common.documents.corpora.cells import read_cell
@@ -11,11 +12,13 @@ from pan_common.documents.document import Document, reading_limits_in_words
 from pan_common.documents.finding import Found
 from pan_common.documents.reading import document_reader
 from pan_common.io.errors import UsageError
+from pan_common.io.forks import in_forks
 from pan_common.io.inputs import some_of
 from pan_common.io.progress import progress
 from pan_common.io.run_record import note_input
 
 _SHOWN_BY = "compare's --show-text"
+_FILES_AT_ONCE = 50
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +70,7 @@ def read_within(
 ) -> Iterator[tuple[str, Document | str]]:
     """Each name with its document or its cause, as far as the limit."""
     characters = 0
-    with closing(documents_or_causes(files, encoding, "reading", with_structure=False)) as documents:
+    with closing(documents_or_causes(files, encoding, "reading", False, _FILES_AT_ONCE)) as documents:
         for number, (file, document) in enumerate(documents, 1):
             characters += 0 if isinstance(document, str) else len(document.text)
             if characters > most_characters:
@@ -79,12 +82,18 @@ def read_within(
 
 
 def documents_or_causes(
-    files: Sequence[Found], encoding: str, label: str, with_structure: bool = True
+    files: Sequence[Found], encoding: str, label: str, with_structure: bool = True, at_once: int = 0
 ) -> Generator[tuple[Found, Document | str], None, None]:
-    """One at a time, with a progress bar. The cause of an unreadable one has been logged."""
+    """With a progress bar. The cause of an unreadable one has been logged. They are read one at a time, or
+    `at_once` on each core."""
     with document_reader(encoding, with_structure) as read:
-        for file in progress(files, len(files), label, "texts"):
-            document = _document_or_cause(file, read, with_structure)
+
+        def some(start: int) -> list[Document | str]:
+            return [_document_or_cause(file, read, with_structure) for file in files[start : start + size]]
+
+        size, each = (at_once, in_forks) if at_once else (1, map)
+        documents = chain.from_iterable(each(some, range(0, len(files), size)))
+        for file, document in zip(files, progress(documents, len(files), label, "texts"), strict=True):
             if isinstance(document, str):
                 log_left_out(document)
                 note_input(file.file_name, file.path, unread=[document])

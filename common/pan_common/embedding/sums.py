@@ -12,9 +12,10 @@ import numpy as np
 from pan_common.embedding.rates import Rates
 from pan_common.embedding.space import PARTS, Space
 from pan_common.embedding.tally import Counted
-from pan_common.runtime.threads import MOST_COUNTING, on_every_core
+from pan_common.runtime.threads import on_every_core
 
 _PASSAGES_AT_ONCE, _ROWS_AT_ONCE = 16, 128
+_MOST_THREADS = 4  # a part of the work is Python's, so more would add only memory
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Sums:
 
         widths = len(PARTS) * len(space.vocabulary), len(space.shrinkage), 2
         parts, nuisance, measures = totals = [np.zeros((len(texts), width), np.float32) for width in widths]
-        batches = on_every_core(summed, starts, MOST_COUNTING) if len(starts) > 1 else map(summed, starts)
+        batches = on_every_core(summed, starts, _MOST_THREADS) if len(starts) > 1 else map(summed, starts)
         for owners, found in batches:
             for total, own in zip(totals, found, strict=True):
                 total[owners] += own

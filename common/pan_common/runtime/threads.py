@@ -8,13 +8,11 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from pan_common import process
+from pan_common.io.forks import is_sharing
 from pan_common.runtime.hardware import cores
 
 T = TypeVar("T")
 U = TypeVar("U")
-
-MOST_COUNTING = 4
-"""Threads that count and embed texts. A good part of that is Python's, so more would add only memory."""
 
 _every_core = threading.Lock()
 
@@ -33,8 +31,8 @@ def prefetched(prepare: Callable[[T], U], items: Iterable[T], ahead: int = 1) ->
 
 def on_every_core(compute: Callable[[T], U], items: Iterable[T], most: int | None = None) -> Iterator[U]:
     """`map` for NumPy. Threads of BLAS would share only the matrix products, and change their last digits.
-    Of calls within calls, the outermost with several items has the cores."""
-    items, threads = iter(items), min(cores(), most or cores())
+    One caller at a time has the cores."""
+    items, threads = iter(items), 1 if is_sharing() else min(cores(), most or cores())
     first = list(islice(items, 2 if threads > 1 else 0))
     with process.one_blas_thread():
         if len(first) < 2 or not _every_core.acquire(blocking=False):

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from pan_common.embedding.rates import SHORTEST_PASSAGE
+from pan_common.io.forks import in_forks
 from pan_common.io.progress import progress
-from pan_common.runtime.threads import MOST_COUNTING, on_every_core
 from pan_verify.casework.exhibits import Exhibit
 from pan_verify.casework.naming import named, probabilities
 from pan_verify.collection_results import LeftOut, SelfTest
@@ -21,9 +21,7 @@ def self_test(
 ) -> SelfTest | None:
     authors, texts = list(known), list(known.values())
     absent, rounds, found = can_lose_one and not closed, list(_rounds(texts)), []
-    results = on_every_core(
-        lambda chosen: candidates.left_out(chosen, len(authors), absent), rounds, MOST_COUNTING
-    )
+    results = in_forks(lambda chosen: candidates.left_out(chosen, len(authors), absent), rounds)
     shown = progress(results, len(rounds), "self-test", "rounds")
     for chosen, (present, without) in zip(rounds, shown, strict=True):
         for (author, place), ratios, of_others in zip(chosen, present, without, strict=True):

@@ -50,7 +50,7 @@ class _Answerer:
     def fingerprint(self) -> str:
         return f"{self.verifier.fingerprint} {self.reference and self.reference.fingerprint}"
 
-    def takes_threads(self) -> bool:
+    def can_fork(self) -> bool:
         return self.verifier.takes_reference  # those are the models that NumPy alone runs
 
     def ask(self, pairs: Sequence[tuple[Sequence[str], str]]) -> list[dict[str, Any]]:
@@ -79,7 +79,7 @@ def verification(reference: Reference | None) -> System:
         "pairs",
         chunk_problems=16,
         chunk_characters=1_000_000,
-        takes_threads=_Answerer.takes_threads,
+        can_fork=_Answerer.can_fork,
     )
 
 

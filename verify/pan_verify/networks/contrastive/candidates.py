@@ -1,9 +1,7 @@
 """Weighs texts against candidates in one language."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from itertools import chain, islice
-from typing import TypeVar
 
 import numpy as np
 
@@ -13,7 +11,7 @@ from pan_common.embedding.space_fitting import EXCERPT_LENGTH
 from pan_common.embedding.sums import Sums
 from pan_common.embedding.tally import Tally
 from pan_common.embedding.vectors import MOST_EVENED, in_batches, passage_of_writers
-from pan_common.runtime.threads import MOST_COUNTING, on_every_core
+from pan_common.io.forks import in_forks
 from pan_common.scoring.cohorts import Cohort
 from pan_common.scoring.scorer import Scorer
 from pan_verify.collection_results import Contrast
@@ -21,7 +19,6 @@ from pan_verify.networks.contrastive.contrasts import Asked, Contrasts
 
 _ABSENT_SHARE = 10  # one candidate in so many is taken away at a time
 
-T = TypeVar("T")
 OwnSpace = Callable[[Sequence[str]], Space]
 
 
@@ -54,14 +51,19 @@ class Candidates:
     ) -> Iterator[tuple[np.ndarray, bool, list[Contrast]]]:
         """Each text's log likelihood ratios for the first `among` candidates, whether the two tests disagree
         on the likeliest, and the habits that set that one apart from the next."""
-        batches = self._batches(texts, partial(self._cohort.as_lineup, among=among))
-        for asked, (table, doubted) in batches:
-            for text, ratios, is_doubted in zip(asked, table, doubted.tolist(), strict=True):
-                found = []
-                if habits and among > 1:
-                    first, second = np.argsort(-ratios, kind="stable")[:2].tolist()
-                    found = self._contrasts.between(text, first, second, habits)
-                yield ratios, is_doubted, found
+
+        def weighed(batch: Sequence[str]) -> list[tuple[np.ndarray, bool, list[Contrast]]]:
+            asked, sums = self._asked(batch)
+            table, doubted = self._cohort.as_lineup(self._cosines(sums), sums.measures, among)
+            return list(zip(table, doubted.tolist(), map(contrasts, asked, table), strict=True))
+
+        def contrasts(text: Asked, ratios: np.ndarray) -> list[Contrast]:
+            if not habits or among < 2:
+                return []
+            first, second = np.argsort(-ratios, kind="stable")[:2].tolist()
+            return self._contrasts.between(text, first, second, habits)
+
+        return chain.from_iterable(in_forks(weighed, in_batches(texts)))
 
     def check(
         self, texts: Sequence[str], claimed: Sequence[int], habits: int = 0
@@ -69,7 +71,8 @@ class Candidates:
         """Each text's log likelihood ratio for each candidate, were that one claimed for it, and the habits
         that speak for and against the one who is."""
         claims = iter(claimed)
-        for asked, table in self._batches(texts, self._cohort.as_claimants):
+        for asked, sums in map(self._asked, in_batches(texts)):
+            table = self._cohort.as_claimants(self._cosines(sums), sums.measures)
             for text, ratios, claim in zip(asked, table, claims, strict=False):
                 yield ratios, self._contrasts.against_the_rest(text, claim, habits) if habits else []
 
@@ -113,18 +116,10 @@ class Candidates:
         counted = tallies if self._embedding else ()
         return Candidates(known, self._embedding, self._cohort.scorer, self._own_space, counted)
 
-    def _batches(
-        self, texts: Sequence[str], score: Callable[[np.ndarray, np.ndarray], T]
-    ) -> Iterator[tuple[list[Asked], T]]:
-        """`score` takes a batch's cosines and measures."""
-
-        def scored(batch: Sequence[str]) -> tuple[list[Asked], T]:
-            tallies = self._space.vocabulary.tallies(batch)
-            embedded = Sums.of(tallies, self._space)
-            asked = list(map(Asked, batch, tallies, (embedded[n : n + 1] for n in range(len(batch)))))
-            return asked, score(self._cosines(embedded), embedded.measures)
-
-        return on_every_core(scored, in_batches(texts), MOST_COUNTING)
+    def _asked(self, texts: Sequence[str]) -> tuple[list[Asked], Sums]:
+        tallies = self._space.vocabulary.tallies(texts)
+        sums = Sums.of(tallies, self._space)
+        return list(map(Asked, texts, tallies, (sums[n : n + 1] for n in range(len(texts))))), sums
 
     def _cosines(self, texts: Sums) -> np.ndarray:
         return texts.cosines(self._profiles) - self._levels
