@@ -21,6 +21,8 @@ TUNED, REFERENCE = "auto", "keras"
 class Run:
     seconds: float
     gigabytes: float
+    """Of its largest process."""
+
     probabilities: dict[str, list[float]]
     """By a digest of each problem's text."""
     output: Path
@@ -36,7 +38,7 @@ class Run:
 
 def run_once(sample: Sample, model: str, runtime: str) -> Run:
     work = Path(tempfile.mkdtemp(dir=sample.folder.parent))
-    record, output = work / "probabilities.json", work / "output"
+    record, output = work / "probabilities.jsonl", work / "output"
     arguments = ["-i", str(sample.folder), "-o", str(output), "--model", model, "--runtime", runtime]
     print(f"pan-{sample.system} --model {model} --runtime {runtime}: {sample.label}", file=sys.stderr)
     started = time.perf_counter()
@@ -48,7 +50,8 @@ def run_once(sample: Sample, model: str, runtime: str) -> Run:
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise PanError(f"pan-{sample.system} --model {model} ended with status {process.returncode}.")
-    return Run(seconds, usage.ru_maxrss * BYTES_PER_RSS_UNIT / 1e9, json.loads(record.read_text()), output)
+    probabilities = dict(map(json.loads, record.read_text().splitlines()))
+    return Run(seconds, usage.ru_maxrss * BYTES_PER_RSS_UNIT / 1e9, probabilities, output)
 
 
 # The first run of a model exports it and fills the disk cache; it is never the one that is timed.

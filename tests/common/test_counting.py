@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from pan_common.embedding.vocabulary import VIEWS, Vocabulary
 from pan_common.text import language
 from pan_common.text.code_set import CodeSet
+from pan_common.text.memo import Memo
 from pan_common.text.ngrams import ngram_hashes, tokens_of
 from pan_common.text.prose import is_prose
 from pan_common.text.tokens import Tokens
@@ -74,6 +75,18 @@ def test_texts_are_counted_together_as_they_are_alone(texts):
         return [own.tolist() for own in (*tally.columns, *tally.rare_words)], tally.length
 
     assert list(map(listed, VOCABULARY.tallies(texts))) == [listed(VOCABULARY.tally(text)) for text in texts]
+
+
+def test_a_memo_asks_once_for_each_text_and_forgets_the_least_recent():
+    memo, asked = Memo(2), []
+
+    def find(texts):
+        asked.extend(texts)
+        return map(str.upper, texts)
+
+    for texts in ("aba", "a", "c", "ab\ud800"):
+        assert memo.of_each(list(texts), find) == list(texts.upper())
+    assert asked == [*"abcb\ud800"]
 
 
 @seeded

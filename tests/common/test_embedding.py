@@ -12,6 +12,7 @@ from pan_common.embedding.kinds import nearest
 from pan_common.embedding.kinds_fitting import fit_kinds
 from pan_common.embedding.rates import LONGEST_PASSAGE, Passage, Rates, unit_length
 from pan_common.embedding.space_fitting import fit_space
+from pan_common.embedding.sums import Sums
 from pan_common.embedding.tally import Tally
 from pan_common.embedding.vectors import Embedded, directions
 from pan_common.text.language import language_name, language_of
@@ -97,6 +98,18 @@ def test_self_similarity_is_the_cosine_of_the_halves(fitted, kind):
     halves = [directions(text.halves(), space).reshape(2, -1) for text in texts]
     assert found.measures[:, 0] == pytest.approx([first @ second for first, second in halves], abs=1e-5)
     assert found.vectors == pytest.approx(directions(texts, space).reshape(len(texts), -1), abs=1e-6)
+
+
+def test_cosines_without_whitening_are_those_of_the_vectors(fitted):
+    space, chance = fitted[0], random.Random(0)
+    texts = space.vocabulary.tallies(KINDS[n % 3](by(n, chance, 100 + 700 * n)) for n in range(12))
+    sums, embedded = Sums.of(texts, space), Embedded.of(texts, space)
+    expected, numbers = embedded.cosines(embedded), np.arange(12)
+    assert sums.cosines(sums[2:]) == pytest.approx(expected[:, 2:], abs=1e-5)
+    assert sums.cosines_of_pairs(numbers, numbers[::-1]) == pytest.approx(
+        expected[:, ::-1].diagonal(), abs=1e-5
+    )
+    assert sums.measures[:, 2] == pytest.approx(np.log(expected.diagonal()) / 2, abs=1e-5)
 
 
 def test_a_narrower_vocabulary_counts_the_same_through_the_wider(fitted):

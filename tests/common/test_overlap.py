@@ -1,15 +1,18 @@
 """What texts share is found, and nothing else."""
 
 import random
+import re
 import unicodedata
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from essays import essay
+from pan_common.text import passages, typography
 from pan_common.text.overlap import apart, each_once
-from pan_common.text.typography import uniform, uniform_lines
+from pan_common.text.typography import evenly_spaced, uniform, uniform_lines
 from shared_text import QUESTIONS, edited, worksheet
 from writers import strangers
 
@@ -102,6 +105,39 @@ def test_the_order_of_a_pair_moves_nothing_and_nothing_is_added(first, second):
     for rest, whole in zip(found, (first, second), strict=True):
         letters = iter(whole)
         assert all(letter in letters for letter in "".join(rest.split()))
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.lists(TEXTS.map(" ".join), min_size=1, max_size=6), st.sampled_from([1, 500, 10**7]))
+def test_an_indexs_own_texts_have_together_the_passages_that_each_has_alone(texts, at_once):
+    index = passages.PassageIndex(texts)
+    among = [[range(n), range(n + 2, len(texts))][: n % 3 + 1] for n in range(len(texts))]
+    with patch.object(passages, "_CHARACTERS_AT_ONCE", at_once):
+        together = index.own_passages(among)
+    alone = [index.passages_of(text, *own) for text, own in zip(texts, among, strict=True)]
+    assert list(map(sorted, together)) == list(map(sorted, alone))
+
+
+def test_a_passage_does_not_run_from_one_text_into_the_next():
+    words = BREAD.split()[:16]
+    first, second = " ".join(words[:8]), " ".join(words[8:])
+    found = apart([[first], [second], [f"{first} {second}"]])
+    assert [rest.text for (rest,) in found[:2]] == [first, second]
+
+
+SIGNS = st.text("ae-- \n\t\x1c\x1f\xa0\u2028—’'´ﬁα\u0301\u0304\xad\0", max_size=12)
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(SIGNS, st.integers(385, 400), SIGNS, SIGNS)
+def test_typography_is_the_same_in_pieces_as_for_the_whole(before, length, middle, after):
+    def spaced(text):
+        return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
+
+    text = f"{before}{'e' * length}{middle} {after}"
+    whole = re.sub("--+", " -- ", typography._APOSTROPHE.sub("'", typography._plain_characters(text)))
+    assert uniform_lines(text) == typography._WRAPPED_AT_HYPHEN.sub("-", spaced(whole))
+    assert evenly_spaced(middle) == spaced(middle)
 
 
 @settings(max_examples=100, derandomize=True, deadline=None)

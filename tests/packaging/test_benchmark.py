@@ -1,12 +1,14 @@
 """That the benchmark measures the right things. How fast anything is, only `make bench` says."""
 
+import json
 import shutil
 
 import pytest
 
 from benchmarks import __main__ as bench
-from benchmarks import commands, samples
+from benchmarks import casework, commands, costs, samples
 from benchmarks.table import Row
+from pan_common.io.errors import PanError
 from tools.images import ROOT
 
 
@@ -34,6 +36,23 @@ def test_the_noted_probabilities_and_figures_are_those_of_the_command(tmp_path):
     boundaries = sorted(problem.read_bytes().count(b"\n") for problem in problems)
     assert sorted(map(len, run.probabilities.values())) == boundaries
     assert list(commands.figures(drawn.whole, run)) == [f"task{task}_f1_score" for task in (1, 2, 3)]
+
+
+def test_the_probabilities_of_a_commands_forks_are_noted(tmp_path):
+    pairs = [json.dumps({"id": n, "pair": [f"Text {n}.", "Another."]}) for n in range(70)]
+    samples.write(tmp_path / "in/pairs.jsonl", pairs)
+    run = commands.run_once(samples.Sample("verify", tmp_path / "in", ""), "fast", commands.TUNED)
+    assert len(run.probabilities) == len(pairs)
+
+
+def test_the_pairs_for_the_cost_of_one_share_no_text():
+    lines = [json.dumps({"pair": list(pair)}).encode() for pair in ("ab", "bc", "cd", "ea")]
+    assert list(casework.pairs_of_new_texts(lines)) == [lines[0], lines[2]]
+
+
+def test_a_command_that_fails_is_not_timed():
+    with pytest.raises(PanError, match="No module named absent"):
+        costs.side_by_side([costs.Command(["absent"])], 1)
 
 
 def test_a_sample_larger_than_the_corpus_is_refused(capsys):

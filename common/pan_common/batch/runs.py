@@ -118,6 +118,7 @@ def _shared_out(
 ) -> Iterator[list[Outcome]]:
     """The first chunk unpacks the model, which the copies then share."""
     remaining = iter(chunks)
+    process.keep_freed_memory()
     with process.one_blas_thread():
         yield from map(solve, islice(remaining, 1))
         yield from in_forks(solve, remaining, _MOST_PROCESSES)

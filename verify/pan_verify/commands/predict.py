@@ -16,7 +16,6 @@ from pan_common.cli.reference import read_reference
 from pan_common.documents.corpora.options import DEFAULT_OPTIONS, ReadingOptions
 from pan_common.embedding.reference import Reference
 from pan_common.io.inputs import open_input
-from pan_common.process import keep_freed_memory
 from pan_verify.casework.limits import limits_in_words
 from pan_verify.data.cleaning import clean
 from pan_verify.data.discovery import find_problems
@@ -127,7 +126,6 @@ def run(
     reading: ReadingOptions = DEFAULT_OPTIONS,
 ) -> int:
     check_default_input(source)
-    keep_freed_memory()
     with open_input(source) as opened:
         problems = find_problems(opened)
         system = verification(read_reference(reference_folder, reading, clean))
