@@ -27,7 +27,6 @@ LEFT_OUT = {
     "The cosine": ("cosine",),
     "The distance": ("distance",),
     "The kinds of text": ("register",),
-    "The probe": ("probe",),
     "Rare words": ("enclosed_topic", "one_work_topic"),
     "The known writers": ("known_apart",),
     "The ways to choose a part": ("places", "scatter", "enclosed"),
@@ -35,7 +34,9 @@ LEFT_OUT = {
 _SHORT = 3000  # characters
 
 
-def shares_found(rows: Features, left_out: tuple[str, ...], shares_split: tuple[float, float]) -> list[float]:
+def shares_found(
+    rows: Features, left_out: tuple[str, ...], shares_split: tuple[float, float, float]
+) -> list[float]:
     terms, row = rows["terms"] * ~np.isin(TERMS, left_out), rows["one_work"].astype(int)
     weights = fit_weighing(rows | {"terms": terms}, shares_split)
     document = np.repeat(np.arange(len(row)), rows["joins"])
@@ -69,9 +70,7 @@ def main(argv: list[str] | None = None) -> None:
         "Left out", "Short part", "Long part", "Language model or other kind", "One work, with known texts"
     )
     for name, terms in LEFT_OUT.items():
-        print_row(
-            name, *(f"{share:.0%}" for share in shares_found(rows, terms, recipe.documents.shares_split))
-        )
+        print_row(name, *(f"{share:.0%}" for share in shares_found(rows, terms, recipe.shares_split)))
 
 
 if __name__ == "__main__":

@@ -45,6 +45,10 @@ class Corpus(msgspec.Struct, forbid_unknown_fields=True):
     terms: str
     commercial: bool
     split_as_pan24: bool = False
+    in_project: bool = False
+
+    def under(self, root: Path) -> Path:
+        return ((ROOT if self.in_project else root) / self.path).absolute()
 
 
 class Model(msgspec.Struct, forbid_unknown_fields=True):
@@ -81,7 +85,7 @@ def folders_of(name: str, model: Model, output: Path | None) -> tuple[Path, Path
 def build(catalogue: Catalogue, name: str, root: Path, output: Path | None) -> int:
     """The old model stays until the new one is whole. Gives the exit status."""
     model, corpora = catalogue.models[name], catalogue.corpora_of(name)
-    if missing := [corpus.path for corpus in corpora.values() if not (root / corpus.path).exists()]:
+    if missing := [corpus.path for corpus in corpora.values() if not corpus.under(root).exists()]:
         raise UsageError(f"{root} lacks {some_of(missing)}. {CATALOGUE.name} gives each corpus's source.")
     package = f"pan_{name.partition('/')[0]}"
     target, work = folders_of(name, model, output)
@@ -119,7 +123,7 @@ def build(catalogue: Catalogue, name: str, root: Path, output: Path | None) -> i
 
 def _prepared(corpus: Corpus, root: Path, work: Path) -> Path:
     if not corpus.split_as_pan24:
-        return (root / corpus.path).absolute()
+        return corpus.under(root)
     from benchmarks.prepare_sets import split_pan24
 
     folder = work / corpus.path
@@ -196,7 +200,9 @@ def card_text(catalogue: Catalogue, name: str, training: str, provenance: str) -
     model, corpora = catalogue.models[name], catalogue.corpora_of(name)
     system, _, short_name = name.partition("/")
     split = [corpus.path for corpus in corpora.values() if corpus.split_as_pan24]
-    paths = " ".join(f"split/{c.path}" if c.split_as_pan24 else c.path for c in corpora.values())
+    paths = " ".join(
+        "split/" * c.split_as_pan24 + "CHECKOUT/" * c.in_project + c.path for c in corpora.values()
+    )
     lines = textwrap.wrap(paths, 110, break_long_words=False, break_on_hyphens=False)
     commands = [f"python CHECKOUT/benchmarks/prepare_sets.py pan24 {path} split/{path}" for path in split]
     commands.append(

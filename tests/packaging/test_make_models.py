@@ -55,7 +55,7 @@ def make(*arguments):
 
 def write_corpora(root, style_corpus):
     for key, corpus in CATALOGUE.corpora.items():
-        if (file := root / corpus.path).suffix:
+        if (file := root / corpus.path).suffix and not corpus.in_project:
             file.parent.mkdir(parents=True, exist_ok=True)
             write_texts(file, {"fiction": 32, "fanfic": 6}.get(key, 1))
     shutil.copytree(style_corpus, root / "pan22")

@@ -21,6 +21,7 @@ from pan_style.data.writers import Writer, writers_of
 from pan_style.networks.inspector.blocks import Blocks, block_starts
 from pan_style.networks.inspector.error_rates import ErrorRates
 from pan_style.networks.inspector.naming import chances, chances_of_authors, log_ratio_apart
+from pan_style.networks.inspector.passages import PASSAGE_THRESHOLD
 from pan_style.networks.inspector.segments import segments_of, viterbi
 from pan_style.networks.inspector.trials import fit_weighing
 from pan_style.networks.inspector.weighing import REGRESSION, TERMS, THRESHOLD
@@ -78,14 +79,21 @@ def test_the_threshold_splits_the_share_that_it_is_asked_to_at_each_length():
         "differ": differ,
         "threshold_terms": np.eye(3)[knots],
         "second_author": 1000 * differ,
-        "joins": np.ones(1800, int),
+        **dict.fromkeys(("joins", "passages"), np.ones(1800, int)),
+        "probe": np.zeros(1800, int),
+        "passage_score": (scores := chance.normal(knots)),
+        "length_terms": np.vander(knots, 2),
         **dict.fromkeys(("is_clear", "leaps", "familiar"), np.ones(1800, bool)),
         **dict.fromkeys(("has_known", "has_foreign", "one_work"), np.zeros(1800, bool)),
     }
-    weights = fit_weighing(rows, (0.05, 0.1))
+    weights = fit_weighing(rows, (0.05, 0.1, 0.02))
     split = rows["terms"] @ weights[REGRESSION][0] > weights[THRESHOLD][0, knots] + 1e-5
     assert split[~differ].reshape(3, -1).mean(1) == pytest.approx(0.05, abs=0.01)
-    assert ErrorRates.of(weights, familiar=True).misses == pytest.approx({1000: 1 - split[differ].mean()})
+    has_passage = scores > rows["length_terms"] @ weights[PASSAGE_THRESHOLD][0] + 1e-4
+    assert has_passage[~differ].reshape(3, -1).mean(1) == pytest.approx(0.02, abs=0.01)
+    rates = ErrorRates.of(weights, familiar=True)
+    assert rates.false_alarms == pytest.approx((split | has_passage)[~differ].mean())
+    assert rates.misses == pytest.approx({1000: 1 - split[differ].mean()})
     assert ErrorRates.of(weights, familiar=False) is None
 
 

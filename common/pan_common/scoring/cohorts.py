@@ -1,6 +1,6 @@
 """Tables of likelihood ratios, where the texts are each other's cohort."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -54,11 +54,12 @@ class Cohort:
         return self._tests(cosine, tuple(measures), tuple(statistics.standings(cosines)), is_reference=True)
 
     def as_lineup(
-        self, cosines: np.ndarray, measures: np.ndarray, among: int
+        self, cosines: np.ndarray, measures: np.ndarray, among: int, lead: np.ndarray | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
         """Other texts' log ratios for the first `among` members, and whether the distance speaks against the
         likeliest. A longer text is nearer to all of its kind, so each member is scored as if it were the
-        typical one (Z-norm). The guard and the bound apply to the likeliest; the rest keep their places."""
+        typical one (Z-norm). The guard and the bound apply to the likeliest; the rest keep their places.
+        `lead` is what each text's cosine may lead by besides the cohort's own."""
         typical_measures, typical = (np.median(own, 0) for own in (self.measures, self._standings))
         # Where members share nothing their levels are chance, and their own n-grams are centred on them.
         share = shared_part(typical[0], typical_measures[0]) if self.kinds else 0
@@ -67,6 +68,7 @@ class Cohort:
         for rows in self._blocks(len(cosines)):
             evened, standings = cosines[rows, :among] - excess, statistics.standings(cosines[rows, None])
             tests = self._tests(evened, (measures[rows, None], typical_measures), (standings, typical))
+            tests = tests if lead is None else replace(tests, lead=tests.lead + lead[rows, None])
             first = np.arange(len(rows)), evened.argmax(1)
             lowest, highest = self.scorer.weights[BOUNDS][tests.basis.flat[0]]
             behind = held(np.abs(tests.cosine[first][:, None] - tests.cosine), lowest, highest - lowest)

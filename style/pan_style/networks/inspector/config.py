@@ -21,10 +21,6 @@ class Documents:
     same_kind: dict[str, str]
     """Files that only add works to another one's authors. The embedding does not learn from them."""
 
-    @property
-    def shares_split(self) -> tuple[float, float]:
-        return self.false_alarms, self.false_alarms_in_one_work
-
 
 @dataclass(frozen=True)
 class Generated:
@@ -38,6 +34,7 @@ class Generated:
     """The author that stands for many different people."""
 
     left_out: list[str]
+    false_alarms: Annotated[float, Meta(gt=0, lt=1)] = 0.008
 
     @property
     def sources(self) -> list[str]:
@@ -48,6 +45,12 @@ class Generated:
 class InspectorRecipe(EmbeddingRecipe):
     documents: Documents
     generated: Generated | None = None
+
+    @property
+    def shares_split(self) -> tuple[float, float, float]:
+        """At a join of any document and of one work, and by a probe."""
+        by_a_probe = self.generated.false_alarms if self.generated else 0
+        return self.documents.false_alarms, self.documents.false_alarms_in_one_work, by_a_probe
 
 
 def estimate_cost(recipe: InspectorRecipe, training_problems: int, answered_problems: int) -> Cost:

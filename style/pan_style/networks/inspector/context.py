@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -96,12 +97,11 @@ class Context:
         if len(self._members) == 1:
             return self._scorer.log_ratios(self.tests(self._known, texts))[:, None]
         cosines = texts.embedded.cosines(self._members)
-        ratios = self._lineup.as_lineup(cosines, texts.embedded.measures, self.writers)[0]
         # So small a cohort holds its likeliest back further than a pair of a familiar kind is held alone.
-        highest, alone = (
-            ratios.max(1),
-            self._scorer.log_ratios(self.tests(self._known[ratios.argmax(1)], texts)),
-        )
+        lineup = partial(self._lineup.as_lineup, cosines, texts.embedded.measures, self.writers)
+        pairs = self.tests(self._known[lineup()[0].argmax(1)], texts)
+        ratios = lineup(None if self._reference else pairs.lead)[0]
+        highest, alone = ratios.max(1), self._scorer.log_ratios(pairs)
         return ratios + np.where(highest >= 0, (alone - highest).clip(0), 0)[:, None]
 
     def _placed(self, texts: Sequence[Tally], embedded: Embedded) -> Sides:

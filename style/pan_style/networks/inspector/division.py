@@ -9,6 +9,7 @@ from scipy.special import expit
 from pan_style.networks.inspector.blocks import Blocks
 from pan_style.networks.inspector.context import Context
 from pan_style.networks.inspector.naming import NAMED_FROM, chances
+from pan_style.networks.inspector.passages import PASSAGE_THRESHOLD, with_passages
 from pan_style.networks.inspector.rolling import Rolling
 from pan_style.networks.inspector.segments import in_order, parts_of, segments_of
 from pan_style.networks.inspector.tree import Join, joins_of
@@ -20,7 +21,9 @@ from pan_style.networks.inspector.weighing import (
     threshold_terms,
 )
 
-_ONCE_SPLIT, _STRETCH = 0.7, 1500  # a third author of so many characters is twice as likely as a second was
+# In a document that is split already, the log odds that a part of so many characters gains: about where half
+# of such joins in the trials were between two authors.
+_SIZES, _ONCE_SPLIT = (0, 1500, 5000, 15_000), (0, 0.7, 1.8, 2.3)
 _STRAY, _STRAY_SHARE = 2000, 0.1  # characters; of its author's longest stretch
 
 
@@ -52,15 +55,23 @@ def divide(
     threshold = threshold_terms(blocks, context) @ weights[THRESHOLD][row]
     is_split = log_odds.max(initial=-np.inf) > threshold
     sizes = np.array([blocks.lengths[join.smaller].sum() for join in joins])
-    apart = expit(log_odds - threshold + is_split * _ONCE_SPLIT * np.minimum(sizes / _STRETCH, 1))
-    count = told - 1 if told else min(np.sum(apart > 0.5), (most or len(blocks)) - 1)
-    authors, sureness = _cut(joins, apart, np.argsort(-apart, kind="stable")[:count], segments)
-    sources = _without_strays(authors, blocks.lengths)
-    authors, sureness = in_order(authors[sources]), sureness[sources]
-    rolling = Rolling.of(blocks, segments, context) if context.writers else None
-    if rolling and not told:
-        authors, sureness = _by_known_writers(authors, sureness, rolling)
+    apart = expit(log_odds - threshold + is_split * np.interp(sizes, _SIZES, _ONCE_SPLIT))
 
+    def among(count: int) -> tuple[np.ndarray, np.ndarray]:
+        authors, sureness = _cut(joins, apart, np.argsort(-apart, kind="stable")[: count - 1], segments)
+        sources = _without_strays(authors, blocks.lengths)
+        return in_order(authors[sources]), sureness[sources]
+
+    most = most or len(blocks)
+    authors, sureness = among(min(np.sum(apart > 0.5) + 1, most))
+    if rolling := Rolling.of(blocks, segments, context) if context.writers else None:
+        authors, sureness = _by_known_writers(authors, sureness, rolling)
+    if len(blocks.probed):
+        authors, sureness = with_passages(authors, sureness, blocks, weights[PASSAGE_THRESHOLD], most)
+    if told and authors.max() + 1 != told:
+        authors, sureness = among(told)
+
+    authors = in_order(authors)
     is_change = np.diff(authors, prepend=0) != 0
     edges = _at_edges(joins, apart, len(blocks))
     changes = np.where(edges > 0.5, edges, np.minimum(sureness, np.roll(sureness, 1)))

@@ -12,8 +12,9 @@ from pan_style.data.writers import Writer, by_venue
 from pan_style.networks.inspector.blocks import vectors_of
 from pan_style.networks.inspector.examples import Prompted
 
-_CROPS, _CROPS_OF_OTHERS = 3000, 10_000  # of each file's models and of the people on their prompts; of others
-_SHORTEST, _LONGEST, _INVERSE_PENALTY = 250, 900, 2.0
+_CROPS, _CROPS_OF_OTHERS = 3000, 24_000  # of each file's models and of the people on their prompts; of others
+_MOST_OF_A_WRITER = 4  # crops, on average
+_SHORTEST, _LONGEST, _INVERSE_PENALTY = 250, 900, 20.0
 
 
 def fit_probes(
@@ -31,7 +32,7 @@ def fit_probes(
 
     def evenly(groups: Sequence[Sequence[Writer]], count: int) -> np.ndarray:
         """Or the group with the most texts would stand for them all."""
-        each = -(-min(count, 4 * sum(map(len, groups))) // max(len(groups), 1))
+        each = -(-min(count, _MOST_OF_A_WRITER * sum(map(len, groups))) // max(len(groups), 1))
         tallies = [
             space.vocabulary.tally(crop(own[n]))
             for own in filter(None, groups)
@@ -46,7 +47,7 @@ def fit_probes(
     probes = []
     for models in prompted.models:
         rows = np.concatenate([people, evenly(by_venue(models), _CROPS)])
-        regression = LogisticRegression(C=_INVERSE_PENALTY, class_weight="balanced", max_iter=200, tol=3e-4)
+        regression = LogisticRegression(C=_INVERSE_PENALTY, class_weight="balanced", max_iter=200, tol=1e-4)
         regression.fit(rows, np.arange(len(rows)) >= len(people))
         probes.append(np.append(regression.coef_, regression.intercept_))
     return np.array(probes, np.float16)

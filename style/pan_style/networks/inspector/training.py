@@ -1,4 +1,4 @@
-"""Trains the inspector: the embedding and its scoring as verification does, the probe, and the weighing of a
+"""Trains the inspector: the embedding and its scoring as verification does, the probes, and the weighing of a
 change on what each fold's embedding lacks."""
 
 from functools import partial
@@ -39,7 +39,7 @@ def train(run: TrainingRun[InspectorRecipe], examples: Examples) -> Trained:
         "Authors": sum(len(corpus.authors) for corpus in corpora),
         "Assembled documents": len(tried["joins"]),
     }
-    weighing = fit_weighing(tried, recipe.documents.shares_split)
+    weighing = fit_weighing(tried, recipe.shares_split)
     return Trained({**embedding, **prefixed(SCORING, scorer.weights), **weighing}, facts)
 
 

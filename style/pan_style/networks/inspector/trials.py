@@ -10,6 +10,7 @@ from pan_style.data.manuscripts import Manuscript
 from pan_style.networks.inspector.blocks import Blocks, block_starts
 from pan_style.networks.inspector.context import Context
 from pan_style.networks.inspector.error_rates import FALSE_ALARMS, MISSES, PASSAGE_LENGTHS, nearest_length
+from pan_style.networks.inspector.passages import PASSAGE_THRESHOLD, length_terms, strongest_passages
 from pan_style.networks.inspector.segments import segments_of
 from pan_style.networks.inspector.tree import joins_of
 from pan_style.networks.inspector.weighing import (
@@ -30,7 +31,8 @@ _NO_JOIN = -10.0  # log odds
 
 
 def rows_of(manuscript: Manuscript, context: Context) -> Features:
-    """`terms`, `differ` and `is_clear` have a row for each join, and the rest one for the document."""
+    """`terms`, `differ` and `is_clear` have a row for each join, `probe` and `passage_score` one for each
+    probe's strongest passage, and the rest one for the document."""
     starts, lengths = block_starts(manuscript.units), [len(unit) for unit in manuscript.units]
     if len(starts) < 2:
         return {}
@@ -44,8 +46,11 @@ def rows_of(manuscript: Manuscript, context: Context) -> Features:
     sides = np.array([[written[join.smaller].sum(0), written[join.larger].sum(0)] for join in joins])
     sides = sides.reshape(len(joins), 2, count)
     differ, is_pure = np.ptp(sides.argmax(2), 1) > 0, (sides.max(2) >= _PURE * sides.sum(2)).all(1)
+    passages = strongest_passages(blocks, np.arange(len(blocks)))
     document = {
         "joins": len(joins),
+        "passages": len(passages),
+        "length_terms": length_terms(blocks),
         "threshold_terms": threshold_terms(blocks, context),
         "second_author": np.sort(np.append(written.sum(0), 0))[-2],
         "familiar": is_familiar(blocks, context),
@@ -58,12 +63,15 @@ def rows_of(manuscript: Manuscript, context: Context) -> Features:
         "terms": terms_of(joins, blocks, context),
         "differ": differ,
         "is_clear": is_pure | ~differ,
+        "probe": np.arange(len(passages)),
+        "passage_score": np.array([passage.score for passage in passages]),
         **{name: np.array([value]) for name, value in document.items()},
     }
 
 
-def fit_weighing(rows: Features, false_alarms: tuple[float, float]) -> Features:
-    """`false_alarms` are for any document, and for one work. If either has too few trials, all serve."""
+def fit_weighing(rows: Features, shares_split: tuple[float, float, float]) -> Features:
+    """If any document or one work has too few trials, all serve."""
+    *at_a_join, by_a_probe = shares_split
     document = np.repeat(np.arange(len(rows["joins"])), rows["joins"])
     is_single = rows["second_author"] == 0
     # With nothing known, a writer who leaps between works must stay whole too.
@@ -72,7 +80,7 @@ def fit_weighing(rows: Features, false_alarms: tuple[float, float]) -> Features:
     worth *= np.where((rows["has_foreign"] & ~rows["one_work"])[document], _FOREIGN_WORTH, 1)
     worth[~rows["differ"]] = 1
     factors, thresholds, strongest = [], [], np.full((2, 2, len(is_single)), _NO_JOIN)
-    for row, share in enumerate(false_alarms):
+    for row, share in enumerate(at_a_join):
         own = rows["one_work"] == row
         own |= min(np.sum(own & hardest), np.sum(own[document] & rows["differ"])) < _FEWEST_TRIALS
         joins = own[document] & rows["is_clear"]
@@ -83,13 +91,29 @@ def fit_weighing(rows: Features, false_alarms: tuple[float, float]) -> Features:
         log_odds = rows["terms"] @ factors[-1]
         np.maximum.at(strongest[row, 0], document, log_odds)
         np.maximum.at(strongest[row, 1], document[rows["differ"]], log_odds[rows["differ"]])
-        quantile = QuantileRegressor(quantile=1 - share, alpha=1e-6, fit_intercept=False)
-        thresholds.append(
-            quantile.fit(rows["threshold_terms"][own & hardest], strongest[row, 0, own & hardest]).coef_
-        )
+        own &= hardest
+        thresholds.append(_passed_by(share, rows["threshold_terms"][own], strongest[row, 0, own]))
     is_split, is_found = strongest[0] > rows["threshold_terms"] @ thresholds[0] + 1e-6
     fitted = {REGRESSION: np.array(factors, np.float32), THRESHOLD: np.array(thresholds, np.float32)}
-    return fitted | _errors(rows, hardest, is_split, is_found)
+    fitted[PASSAGE_THRESHOLD], has_passage = _fit_passage_thresholds(rows, by_a_probe)
+    return fitted | _errors(rows, hardest, is_split | has_passage, is_found)
+
+
+def _fit_passage_thresholds(rows: Features, share: float) -> tuple[np.ndarray, np.ndarray]:
+    """With whether each document has a passage past one."""
+    document = np.repeat(np.arange(len(rows["passages"])), rows["passages"])
+    terms, scores = rows["length_terms"][document], rows["passage_score"]
+    thresholds = np.zeros((rows["passages"].max(), terms.shape[1]), np.float32)
+    for probe in range(len(thresholds)):
+        own = (rows["probe"] == probe) & (rows["second_author"][document] == 0)
+        thresholds[probe] = _passed_by(share, terms[own], scores[own])
+    passes = scores > np.vecdot(terms, thresholds[rows["probe"]]) + 1e-4
+    return thresholds, np.bincount(document, passes, len(rows["passages"])) > 0
+
+
+def _passed_by(share: float, terms: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """The factors of the threshold that this share of the scores pass."""
+    return QuantileRegressor(quantile=1 - share, alpha=1e-6, fit_intercept=False).fit(terms, scores).coef_
 
 
 def _errors(rows: Features, hardest: np.ndarray, is_split: np.ndarray, is_found: np.ndarray) -> Features:

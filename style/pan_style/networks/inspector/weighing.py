@@ -16,13 +16,13 @@ REGRESSION, THRESHOLD = "change/regression", "change/threshold"
 document, and one for where `is_one_work`."""
 
 TERMS = (
-    *("cosine", "distance", "register", "probe", "smaller", "larger", "places", "scatter", "one"),
+    *("cosine", "distance", "register", "smaller", "larger", "places", "scatter", "one"),
     *("enclosed", "enclosed_topic", "known_apart", "one_work_topic"),
 )
 
 _KNOTS = np.log([2500, 10_000, 40_000, 150_000])  # characters of a document
 _USUAL_LENGTH, _USUAL_TOPIC = 3000, 0.03  # characters; a cosine of rare words
-_USUAL_PROBE_GAP, _USUAL_REGISTER_GAP = 1.0, 0.03  # between one writer's passages
+_USUAL_REGISTER_GAP = 0.03  # between one writer's passages
 _FULL_REGISTER_GAP = 0.15  # one writer has wider ones too, so more says no more
 _LONGEST_TRIAL = 300_000  # characters; a longer document is asked for no more
 _FEW_KINDS = 5
@@ -38,25 +38,23 @@ def terms_of(joins: Sequence[Join], blocks: Blocks, context: Context) -> np.ndar
 def _terms(join: Join, blocks: Blocks, one_work: bool) -> list[float]:
     """A short or scattered part could have been found in many ways, so it must differ more. Writers change
     their subject too, so rare words count only in a passage after which the text resumes, or in what
-    is taken for one work."""
+    is taken for one work, where they are set against how well the larger part keeps to its own."""
     parts, total = (join.smaller, join.larger), min(blocks.lengths.sum(), _LONGEST_TRIAL)
     lengths = [blocks.lengths[part] for part in parts]
     runs = np.add.reduceat(lengths[0], np.flatnonzero(np.diff(join.smaller, prepend=-2) > 1))
     sizes = lengths[0].sum(), lengths[1].sum(), np.average(runs, weights=runs)
     smaller, larger, run = np.log(np.minimum(sizes, LONGEST_PASSAGE) / _USUAL_LENGTH)
-    probed = np.logaddexp(0, [np.average(blocks.probed[own], weights=blocks.lengths[own]) for own in parts])
-    topic = np.log(blocks.cohesion(*parts)[1] / _USUAL_TOPIC + 0.3)
+    between, within = (blocks.cohesion(own, join.larger)[1] / _USUAL_TOPIC + 0.3 for own in parts)
     enclosed = smaller < 0 and np.isin([join.smaller[0] - 1, join.smaller[-1] + 1], join.larger).all()
     return [
         *(
             join.cosine,
             join.distance,
             np.clip(join.register_gap - _USUAL_REGISTER_GAP, 0, _FULL_REGISTER_GAP),
-            max(np.ptp(probed) - _USUAL_PROBE_GAP, 0),
         ),
         *(smaller, larger, max(np.log(total / max(sizes[0], _USUAL_LENGTH)), 0), smaller - run, 1),
-        *(float(enclosed), enclosed * topic),
-        *(log_ratio_apart(*join.known), one_work * topic),
+        *(float(enclosed), enclosed * np.log(between)),
+        *(log_ratio_apart(*join.known), one_work * np.log(between / within)),
     ]
 
 
