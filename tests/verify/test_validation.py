@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import pytest
 from browser import MARKUP, opened
 from pan_verify import UsageError
 from pan_verify.casework.delta import Delta
+from pan_verify.casework.validation_limits import of_figures
 from pan_verify.cli import main
 from writers import by
 
@@ -56,12 +58,23 @@ def test_each_figure_lies_in_its_interval_and_no_errors_is_no_promise(found):
     assert found.intervals["accuracy"][0] < 0.9 and "few_writers" in found.limits
 
 
+def test_the_lengths_end_at_the_one_asked_for_or_else_at_the_typical_work(verifier, found):
+    assert [row.length for row in found.by_length] == [500, 1000, 2000]
+    assert [row.length for row in verifier.validate(CORPUS, length=700).by_length] == [500, 700]
+
+
 def test_shuffled_labels_give_chance(verifier):
     """Each name has one work by each of the writers."""
     texts = np.array([list(own.values()) for own in CORPUS.values()], object)
     shuffled = verifier.validate({f"Name {n}": list(own) for n, own in enumerate(texts.T)})
     assert shuffled.attribution["accuracy"] <= 0.5 and shuffled.verification["auc"] < 0.65
     assert shuffled.verification["cllr_min"] > 0.8 and "chance" in shuffled.limits
+
+
+def test_misleading_ratios_ask_for_a_reference_only_if_none_was_used(found):
+    misleading = replace(found, verification={**found.verification, "cllr": 1.2})
+    assert of_figures(misleading, False)["ratios_mislead"].endswith(". --reference or calibrate may help.")
+    assert of_figures(misleading, True)["ratios_mislead"].endswith(". calibrate may help.")
 
 
 def test_a_copy_is_no_second_work_and_too_few_says_how_many(verifier):
@@ -90,7 +103,7 @@ def test_the_command_joins_a_works_pieces_and_writes_all_its_outputs(tmp_path, m
     assert {
         author: sum(own.values()) for author, own in answer["attribution"]["confusion"].items()
     } == dict.fromkeys(names.values(), 2)
-    assert [row["length"] for row in answer["attribution"]["by_length"]] == [500, 1000, 1500, 2000]
+    assert [row["length"] for row in answer["attribution"]["by_length"]] == [500, 1000, 1500]
     assert [source["file"] for source in answer["record"]["inputs"]] == ["texts.jsonl"]
     with Path("t.csv").open(encoding="utf-8-sig", newline="") as file:
         trials = list(csv.DictReader(file))

@@ -54,8 +54,9 @@ def validate(
     fillers = [[text.text] for text in exhibits.reference_in(language)]
     candidates, delta = model.candidates([*works, *fillers], language), Delta(works)
     typical = median(len(works[author][place]) for author, place in chosen)
-    lengths = sorted({cut for cut in (*_LENGTHS, length) if cut and cut <= typical})
-    strangers = _strangers_of_each(len(chosen), works, min(typical, length or typical))
+    questioned = min(typical, length or typical)
+    lengths = sorted({cut for cut in (*_LENGTHS, length) if cut and cut <= questioned})
+    strangers = _strangers_of_each(len(chosen), works, questioned)
     folds, hits, verdicts = [], defaultdict(list), list[Verdict]()
     for author, place in progress(chosen, len(chosen), "validating", "works"):
         work = works[author][place]
@@ -82,7 +83,8 @@ def validate(
     found = limits.of_corpus(exhibits, known, language, len(fillers), language in model.languages)
     found |= limits.of_folds(folds, authors, len(turns), length) | limits.of_verdicts(verdicts)
     result = Validation(tuple(folds), tuple(authors), *figures_of(folds, authors), by_length)
-    return replace(result, limits=limits.of_figures(result) | found | limits_of_model(model, [language]))
+    found = limits.of_figures(result, any(verdict.reference_size for verdict in verdicts)) | found
+    return replace(result, limits=found | limits_of_model(model, [language]))
 
 
 def _check_enough(works: Counter[str], which: str) -> None:
