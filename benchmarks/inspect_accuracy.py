@@ -118,6 +118,7 @@ def main(argv: list[str] | None = None) -> None:
     texts = read_author_texts(Path(options.generated[0])) if options.generated else []
     generated = [cases.in_two_paragraphs(t.work, t.text) for t in texts if t.author == options.generated[1]]
     authors_of, rows = _inspector(options.model, not options.without_known), []
+    everyone = list[Writer]()
 
     def print_shares(name: str, shares: Iterable[float]) -> None:
         print_row(name, *("" if np.isnan(share) else f"{share:.0%}" for share in shares))
@@ -125,6 +126,7 @@ def main(argv: list[str] | None = None) -> None:
     print_row("Set", *COLUMNS)
     for path in options.sets:
         writers = writers_of([read_author_texts(path / "texts.jsonl" if path.is_dir() else path)])
+        everyone += writers
         rows.append(figures(authors_of, writers, generated, options.documents))
         print_shares(
             path.parent.name if path.stem == "validation" else path.stem.removesuffix("-validation"), rows[-1]
@@ -132,6 +134,12 @@ def main(argv: list[str] | None = None) -> None:
     print_shares(
         "Mean", [_mean([share for share in own if not np.isnan(share)]) for own in zip(*rows, strict=True)]
     )
+    if passages := [work for writer in generated for work in writer.works]:
+        made = cases.on_topic(cases.with_full_paragraphs(everyone), passages, np.random.default_rng(0))
+        share = _mean([finds_the_passage(case, authors_of(case.paragraphs, "")) for case in made])
+        print(
+            f"Of {len(passages)} such passages, each in the text nearest in subject, {share:.0%} were found."
+        )
 
 
 if __name__ == "__main__":

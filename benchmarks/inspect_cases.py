@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from pan_common.text.sentences import sentences
 from pan_style.data.writers import Work, Writer, length_of
@@ -65,9 +66,34 @@ def with_a_passage(
         count = min(int(random.integers(FEWEST_AROUND, MOST_AROUND + 1)), _count(writer.works[1::2]))
         own, place = _run(writer.works[1::2], count, random), int(random.integers(1, count))
         known = " ".join(paragraph for work in writer.works[::2] for paragraph in work)
-        yield Case(
-            [*own[:place], *passage, *own[place:]], [0] * place + [1, 1] + [0] * (count - place), known
-        )
+        yield inserted_into(own, passage, place)._replace(known=known)
+
+
+def on_topic(
+    writers: Sequence[Writer], passages: Sequence[Work], random: np.random.Generator
+) -> Iterator[Case]:
+    """Each passage in the part of a work that is nearest to it in subject."""
+    works = (work for writer in writers for work in writer.works)
+    parts = [
+        work[start : start + MOST_AROUND]
+        for work in works
+        for start in range(0, len(work) - FEWEST_AROUND + 1, MOST_AROUND)
+    ]
+    for passage, own in zip(passages, nearest_in_subject(passages, parts), strict=True):
+        yield inserted_into(own, passage, int(random.integers(1, len(own))))
+
+
+def inserted_into(own: Work, passage: Work, place: int) -> Case:
+    return Case(
+        [*own[:place], *passage, *own[place:]], [0] * place + [1] * len(passage) + [0] * (len(own) - place)
+    )
+
+
+def nearest_in_subject(works: Sequence[Work], others: Sequence[Work]) -> list[Work]:
+    """By the cosine of their long words' TF-IDF."""
+    words = TfidfVectorizer(token_pattern=r"\w{5,}", sublinear_tf=True)
+    theirs = words.fit_transform(map(" ".join, others))
+    return [others[n] for n in (words.transform(map(" ".join, works)) @ theirs.T).toarray().argmax(1)]
 
 
 def in_two_paragraphs(name: str, text: str) -> Writer:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.inspect_accuracy import finds_the_passage, inspected
-from benchmarks.inspect_cases import Case
+from benchmarks.inspect_cases import Case, inserted_into, nearest_in_subject
 from benchmarks.intervals import print_row
 from pan_common.io.author_texts import AuthorText, read_author_texts
 from pan_style.data.assembly import one_of
@@ -19,7 +19,7 @@ from pan_style.inspection.answer import Method
 Row = tuple[str, int, float]
 
 INSERTIONS = Path(__file__).with_name("model_written_insertions.jsonl")
-"""By a language model that training never saw, for the lines of en-essays' validation texts."""
+"""For the lines of en-essays' validation texts, by the model that wrote `models/model-written.jsonl`."""
 
 _LEAST_SHARE = 0.3
 
@@ -29,35 +29,22 @@ def with_part_of(own: Work, other: Work, random: np.random.Generator) -> Case:
     kept = own[: max(int(np.searchsorted(np.cumsum(list(map(len, own))), 0.7 * length_of(own))), 1)]
     rest = other[int(random.integers(max(len(other) - 2, 1))) :]
     wanted = _LEAST_SHARE / (1 - _LEAST_SHARE) * length_of(kept)
-    return _inserted(
+    return inserted_into(
         kept,
         rest[: np.searchsorted(np.cumsum(list(map(len, rest))), wanted) + 1],
         int(random.integers(1, len(kept) + 1)),
     )
 
 
-def _inserted(own: Work, passage: Work, place: int) -> Case:
-    return Case(
-        [*own[:place], *passage, *own[place:]], [0] * place + [1] * len(passage) + [0] * (len(own) - place)
-    )
-
-
-def _nearest_in_subject(own: Work, others: Sequence[Work]) -> Work:
-    def long_words(work: Work) -> set[str]:
-        return {word for text in work for word in text.lower().split() if len(word) > 5}
-
-    words = long_words(own)
-    return max(others, key=lambda work: len(words & long_words(work)) / len(words | long_words(work)))
-
-
 def with_classmates(method: Method, writers: Sequence[Writer]) -> Iterator[Row]:
     random, found = np.random.default_rng(0), []
     for writer in (writer for writer in writers if len(writer.works) > 2):
         classmates = [work for other in writers if other is not writer for work in other.works]
+        nearest = nearest_in_subject(writer.works, classmates)
         for number, own in enumerate(writer.works):
             next_own, *rest = [*writer.works[number + 1 :], *writer.works[:number]]
             known, fewer = ({"student": list(map(" ".join, works))} for works in ([next_own, *rest], rest))
-            sources = one_of(classmates, random), _nearest_in_subject(own, classmates), next_own
+            sources = one_of(classmates, random), nearest[number], next_own
             any_subject, same_subject, own_two = (
                 with_part_of(own, work, random).paragraphs for work in sources
             )
@@ -81,7 +68,7 @@ def with_insertions(method: Method, texts: Sequence[AuthorText]) -> Iterator[Row
     for entry in map(json.loads, INSERTIONS.read_text(encoding="utf-8").splitlines()):
         lines = [line for line in texts[entry["line"]].text.splitlines() if line.strip()]
         place = len(paragraphs_of("\n".join(lines[: entry["after"]])))
-        case = _inserted(paragraphs_of("\n".join(lines)), entry["paragraphs"], place)
+        case = inserted_into(paragraphs_of("\n".join(lines)), entry["paragraphs"], place)
         authors = np.array(inspected(method, case.paragraphs).analysis.authors)
         found.setdefault(entry["plain"], []).append(finds_the_passage(case, authors))
     for plain, own in sorted(found.items()):

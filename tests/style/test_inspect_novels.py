@@ -5,17 +5,19 @@ import tarfile
 import numpy as np
 import pytest
 
-from benchmarks import inspect_novels
+from benchmarks import inspect_essays, inspect_novels
 from benchmarks.inspect_accuracy import changes_matched, inspected
 from pan_common.io.author_texts import read_author_texts
 from pan_style.data.writers import writers_of
 from pan_style.detector import load_for_inspection
 
+ESSAYS = "world/en-essays-validation/texts.jsonl"
+
 
 @pytest.fixture(scope="module")
 def corpora(shared, tmp_path_factory):
     folder = tmp_path_factory.mktemp("corpora")
-    for archive, name in (("novels", "novels/validation.jsonl"), ("cases", "cases/rose")):
+    for archive, name in (("novels", "novels/validation.jsonl"), ("cases", "cases/rose"), ("world", ESSAYS)):
         with tarfile.open(shared / f"data/{archive}.tar.xz", "r|xz") as tar:
             tar.extractall(folder, (member for member in tar if name in member.name), filter="data")
     return folder
@@ -44,3 +46,8 @@ def test_two_novelists_end_to_end_are_two_authors_and_each_alone_is_one(method, 
 def test_the_roman_de_la_rose_goes_to_its_two_poets_better_than_by_stylo(method, corpora):
     right, _ = inspect_novels.solved(method, corpora / "cases/rose")
     assert right > 0.857
+
+
+def test_most_of_a_language_models_paragraphs_on_an_essays_own_topic_are_found(method, corpora):
+    (_, _, found), _ = inspect_essays.with_insertions(method, read_author_texts(corpora / ESSAYS))
+    assert found >= 0.6

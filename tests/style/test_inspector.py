@@ -21,7 +21,7 @@ from pan_style.data.writers import Writer, writers_of
 from pan_style.networks.inspector.blocks import Blocks, block_starts
 from pan_style.networks.inspector.error_rates import ErrorRates
 from pan_style.networks.inspector.naming import chances, chances_of_authors, log_ratio_apart
-from pan_style.networks.inspector.passages import PASSAGE_THRESHOLD
+from pan_style.networks.inspector.passages import PASSAGE_THRESHOLD, strongest_passages, with_passages
 from pan_style.networks.inspector.segments import segments_of, viterbi
 from pan_style.networks.inspector.trials import fit_weighing
 from pan_style.networks.inspector.weighing import REGRESSION, TERMS, THRESHOLD
@@ -48,6 +48,38 @@ def test_every_break_between_writers_is_a_cut_at_any_length(seed):
     segments = segments_of(Blocks.of(units, range(len(units)), languages_of(weights)["en"].space, None))
     assert set(np.cumsum(sizes[:-1])) <= set(np.flatnonzero(np.diff(segments)) + 1)
     assert segments.max() < len(units) / 3
+
+
+def probed_blocks(*probed):
+    count = len(probed[0])
+    return Blocks(
+        [], np.full(count, 500), np.ones(count), np.zeros((2, count, count)), np.array(probed, float)
+    )
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_scan_finds_a_passage_to_the_block_wherever_it_lies(seed):
+    chance = np.random.default_rng(seed)
+    probed, start, size = chance.normal(-4, 0.5, (2, 40)), chance.integers(37), chance.integers(1, 5)
+    probed[1, start : start + size] = 4
+    quiet, found = strongest_passages(probed_blocks(*probed), np.arange(40))
+    assert found.blocks.tolist() == list(range(start, start + size)) and found.score > 5 > quiet.score
+
+
+@pytest.mark.parametrize(
+    ("probed", "authors", "most", "expected"),
+    [
+        ("..##....#...", "000000000000", 9, "001100001000"),  # one further author for both passages
+        ("..##....#...", "000000000000", 1, "000000000000"),
+        ("...###......", "000110000000", 2, "000111000000"),  # the rest of what was set apart already
+        ("..##........", "000000111111", 9, "002200111111"),
+        ("############", "000000000000", 9, "000000000000"),
+    ],
+)
+def test_passages_past_the_threshold_go_to_one_author(probed, authors, most, expected):
+    blocks = probed_blocks([6 if sign == "#" else -4 for sign in probed])
+    found, _ = with_passages(np.array(list(map(int, authors))), np.ones(12), blocks, np.array([[5, 0]]), most)
+    assert "".join(map(str, found)) == expected
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -15,6 +15,7 @@ from pan_common.embedding.space import PARTS
 from pan_common.scoring.scorer import Scorer
 from pan_common.training.recipes import read_recipe_file, table_of, without_keys
 from pan_style.networks.inspector.context import PROBE
+from pan_style.networks.inspector.passages import PASSAGE_THRESHOLD
 from pan_style.networks.inspector.weighing import REGRESSION, THRESHOLD
 
 Tables = Mapping[str, Any]
@@ -26,15 +27,16 @@ def migrated_weights(old: Weights) -> Weights:
     if REGRESSION in old:
         return old
     weighing = json.loads(files(__package__).joinpath("general.json").read_bytes())
-    # Its probe read a part of length 1.
+    # Its probe read a part of length 1, and had no intercept.
     probes = {
-        PROBE.format(code): own * len(PARTS) ** 0.5 for code, own in under(PROBE.format(""), old).items()
+        PROBE.format(code): np.append(own * len(PARTS) ** 0.5, 0)[None]
+        for code, own in under(PROBE.format(""), old).items()
     }
     return (
         prefixed(f"{EMBEDDING}/", under(f"{EMBEDDING}/", old))
         | prefixed(SCORING, Scorer.general().weights)
         | probes
-        | {name: np.array(weighing[name], np.float32) for name in (REGRESSION, THRESHOLD)}
+        | {name: np.array(weighing[name], np.float32) for name in (REGRESSION, THRESHOLD, PASSAGE_THRESHOLD)}
     )
 
 
