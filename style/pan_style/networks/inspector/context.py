@@ -90,8 +90,9 @@ class Context:
         kinds = statistics.among_kinds(first.likeness, second.likeness, self._embedding.kinds.corpora)
         return self._scorer.alone(statistics.of_pairs(cosines, *measures) | kinds)
 
-    def known_log_ratios(self, texts: Sides) -> np.ndarray:
-        """Of each known writer against someone else: shape (texts, writers)."""
+    def known_log_ratios(self, texts: Sides, to_name: bool = False) -> np.ndarray:
+        """Of each known writer against someone else: shape (texts, writers). To name a whole author, a familiar
+        kind's lead adds to the cohort's. Parts that were picked for how they differ get no such credit."""
         if not self.writers:
             return np.zeros((len(texts.embedded), 0))
         if len(self._members) == 1:
@@ -100,7 +101,7 @@ class Context:
         # So small a cohort holds its likeliest back further than a pair of a familiar kind is held alone.
         lineup = partial(self._lineup.as_lineup, cosines, texts.embedded.measures, self.writers)
         pairs = self.tests(self._known[lineup()[0].argmax(1)], texts)
-        ratios = lineup(None if self._reference else pairs.lead)[0]
+        ratios = lineup(pairs.lead if to_name and not self._reference else None)[0]
         highest, alone = ratios.max(1), self._scorer.log_ratios(pairs)
         return ratios + np.where(highest >= 0, (alone - highest).clip(0), 0)[:, None]
 

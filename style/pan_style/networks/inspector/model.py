@@ -50,7 +50,7 @@ class Examined:
     def known_by_author(self) -> np.ndarray:
         """For each author, the probability of each known writer, and last of none of them."""
         assert self.division.rolling
-        return chances_of_authors(self.division.rolling.pooled(parts_of(self.division.authors)))
+        return chances_of_authors(self.division.rolling.pooled(parts_of(self.division.authors), to_name=True))
 
     def known_by_unit(self) -> np.ndarray:
         """Each known writer's log ratio for the window that each unit is in."""

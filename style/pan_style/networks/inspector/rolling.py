@@ -37,9 +37,9 @@ class Rolling:
         )
         return cls(blocks, context, windows, np.concatenate(list(map(context.known_log_ratios, batches))))
 
-    def pooled(self, parts: list[np.ndarray]) -> np.ndarray:
+    def pooled(self, parts: list[np.ndarray], to_name: bool = False) -> np.ndarray:
         """The log ratios of each part as one text."""
-        return self.context.known_log_ratios(self.context.sides(self.blocks.tallies, parts))
+        return self.context.known_log_ratios(self.context.sides(self.blocks.tallies, parts), to_name)
 
     def hands_in(self, part: np.ndarray) -> list[tuple[np.ndarray, float]]:
         """Its blocks by writer, or someone else, each with the probability that it is a hand of its own.
