@@ -14,6 +14,7 @@ from pan_common.embedding.vectors import directions
 
 _MOST_BLOCKS, _AT_ONCE = 1500, 32
 _USUAL_LENGTH, _FULL_LENGTH = 500, 2000  # characters; a longer block weighs no more
+_COPY_FROM = 0.6  # of two blocks' rare words in common
 
 
 def block_starts(units: Sequence[str]) -> list[int]:
@@ -36,7 +37,8 @@ class Blocks:
     """A block's vector has length 1, and what lasts beyond the block grows with its weight."""
 
     cosines: np.ndarray
-    """Of their styles and of their rare words, with 0 on the diagonal: shape (2, blocks, blocks)."""
+    """Of their styles and of their rare words, with 0 on the diagonal and the usual ones between copies:
+    shape (2, blocks, blocks)."""
 
     probed: np.ndarray
     """The log odds that each is by a language model, for each probe: shape (probes, blocks)."""
@@ -53,6 +55,9 @@ class Blocks:
         tallies = list(map(space.vocabulary.tally, texts))
         lengths, vectors = np.array([tally.length for tally in tallies]), vectors_of(tallies, space)
         cosines = np.stack([vectors @ vectors.T, _rare_words(tallies)]) * ~np.eye(len(tallies), dtype=bool)
+        if (is_copy := cosines[1] > _COPY_FROM).any():  # which would drown every difference of style
+            others = ~is_copy & ~np.eye(len(tallies), dtype=bool)
+            cosines[:, is_copy] = cosines[:, others].sum(1, keepdims=True) / max(others.sum(), 1)
         weights = np.sqrt(lengths.clip(max=_FULL_LENGTH) / _USUAL_LENGTH, dtype=np.float32)
         probed = np.zeros((0, len(lengths)))
         if probes is not None:

@@ -91,8 +91,8 @@ class Context:
         return self._scorer.alone(statistics.of_pairs(cosines, *measures) | kinds)
 
     def known_log_ratios(self, texts: Sides, to_name: bool = False) -> np.ndarray:
-        """Of each known writer against someone else: shape (texts, writers). To name a whole author, a familiar
-        kind's lead adds to the cohort's. Parts that were picked for how they differ get no such credit."""
+        """Of each known writer against someone else: shape (texts, writers). To name a whole author, a
+        familiar kind's lead adds to the cohort's. Parts that were picked for how they differ get none."""
         if not self.writers:
             return np.zeros((len(texts.embedded), 0))
         if len(self._members) == 1:
