@@ -9,11 +9,12 @@ import numpy as np
 
 from pan_common.embedding.rates import LONGEST_PASSAGE, Rates, unit_length
 from pan_common.embedding.space import PARTS, Space
-from pan_common.embedding.tally import Tally
+from pan_common.embedding.sums import Sums
+from pan_common.embedding.tally import Counted, Tally
 
 MOST_EVENED = 3  # writers
 
-_PASSAGES_AT_ONCE, _BATCH = 16, 192
+_BATCH = 96  # passages
 
 
 @dataclass(frozen=True)
@@ -33,27 +34,13 @@ class Embedded:
         return Embedded(self.vectors[texts], self.measures[texts])
 
     @classmethod
-    def of(cls, texts: Sequence[Tally], space: Space, about: float = math.inf) -> "Embedded":
-        by_text = [text.passages(about) for text in texts]
-        passages = [(row, passage) for row, own in enumerate(by_text) for passage in own]
-        vectors = np.zeros((len(texts), len(PARTS) * len(space.vocabulary)), np.float32)
-        measures = np.zeros((len(texts), 2), np.float32)
-        for start in range(0, len(passages), _PASSAGES_AT_ONCE):
-            some = passages[start : start + _PASSAGES_AT_ONCE]
-            found = directions([part for _, own in some for part in (own, *own.halves())], space)
-            for (row, passage), (whole, first, second) in zip(
-                some, found.reshape(len(some), 3, -1), strict=True
-            ):
-                vectors[row] += whole / len(by_text[row])
-                measures[row] += np.array([first @ second, np.log(passage.length)]) / len(by_text[row])
-        log_norms = np.log(np.vecdot(vectors, vectors) + 1e-9) / 2
-        return cls(vectors, np.column_stack([measures, log_norms]))
+    def of(cls, texts: Sequence[Counted], space: Space, about: float = math.inf) -> "Embedded":
+        sums = Sums.of(texts, space, about)
+        return cls(sums.vectors(in_place=True), sums.measures)
 
     @classmethod
     def of_writers(cls, texts: Sequence[Tally], space: Space) -> "Embedded":
-        """Two or three cannot show how much nearer to everything a longer passage is, so theirs are even."""
-        about = median_low(text.length for text in texts) if len(texts) <= MOST_EVENED else math.inf
-        return cls.of(texts, space, about)
+        return cls.of(texts, space, passage_of_writers(texts))
 
     @classmethod
     def joined(cls, parts: Sequence["Embedded"]) -> "Embedded":
@@ -64,9 +51,14 @@ class Embedded:
         return self.vectors @ others.vectors.T
 
 
-def rates_of(passages: Sequence[Tally], habits: int) -> Rates:
-    roots = np.stack([passage.rates(habits) for passage in passages])
-    return Rates(np.sqrt(roots, out=roots), np.array([passage.length for passage in passages]))
+def passage_of_writers(texts: Sequence[Tally]) -> float:
+    """Two or three cannot show how much nearer to everything a longer passage is, so theirs are even."""
+    return median_low(text.length for text in texts) if len(texts) <= MOST_EVENED else math.inf
+
+
+def rates_of(passages: Sequence[Counted], habits: int) -> Rates:
+    counts = np.array([passage.counts(habits) for passage in passages], np.float32)
+    return Rates.in_place_of(counts, np.array([passage.length for passage in passages]))
 
 
 def in_batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:

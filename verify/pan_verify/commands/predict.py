@@ -49,6 +49,9 @@ class _Answerer:
     def fingerprint(self) -> str:
         return f"{self.verifier.fingerprint} {self.reference and self.reference.fingerprint}"
 
+    def can_fork(self) -> bool:
+        return self.verifier.takes_reference  # those are the models that NumPy alone runs
+
     def ask(self, pairs: Sequence[tuple[Sequence[str], str]]) -> list[dict[str, Any]]:
         verifier = self.verifier
         return [
@@ -68,7 +71,15 @@ def _is_trivial(result: dict[str, Any]) -> bool:
 def verification(reference: Reference | None) -> System:
     # A kill costs at most one chunk: about half a minute with the slowest model.
     load = partial(_Answerer.load, reference)
-    return System(load, _Answerer.ask, _is_trivial, "pairs", chunk_problems=16, chunk_characters=1_000_000)
+    return System(
+        load,
+        _Answerer.ask,
+        _is_trivial,
+        "pairs",
+        chunk_problems=16,
+        chunk_characters=1_000_000,
+        can_fork=_Answerer.can_fork,
+    )
 
 
 def _task(problem: Problem) -> Task[Problem]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -53,11 +54,11 @@ class Context:
         self,
         embedding: LanguageEmbedding | None,
         scorer: Scorer,
-        probe: np.ndarray | None = None,
+        probes: np.ndarray | None = None,
         known: Sequence[str] = (),
         reference: Sequence[str] = (),
     ) -> None:
-        self._embedding, self._scorer, self.probe, self.writers = embedding, scorer, probe, len(known)
+        self._embedding, self._scorer, self.probes, self.writers = embedding, scorer, probes, len(known)
         reference = [text[:LONGEST_PASSAGE] for text in reference[:_MOST_STRANGERS]]
         self.space = embedding.space if embedding else space_of_collection([*known, *reference])
         self.kinds, tally = kinds_in(embedding), self.space.vocabulary.tally
@@ -89,19 +90,19 @@ class Context:
         kinds = statistics.among_kinds(first.likeness, second.likeness, self._embedding.kinds.corpora)
         return self._scorer.alone(statistics.of_pairs(cosines, *measures) | kinds)
 
-    def known_log_ratios(self, texts: Sides) -> np.ndarray:
-        """Of each known writer against someone else: shape (texts, writers)."""
+    def known_log_ratios(self, texts: Sides, to_name: bool = False) -> np.ndarray:
+        """Of each known writer against someone else: shape (texts, writers). To name a whole author, a
+        familiar kind's lead adds to the cohort's. Parts that were picked for how they differ get none."""
         if not self.writers:
             return np.zeros((len(texts.embedded), 0))
         if len(self._members) == 1:
             return self._scorer.log_ratios(self.tests(self._known, texts))[:, None]
         cosines = texts.embedded.cosines(self._members)
-        ratios = self._lineup.as_lineup(cosines, texts.embedded.measures, self.writers)[0]
         # So small a cohort holds its likeliest back further than a pair of a familiar kind is held alone.
-        highest, alone = (
-            ratios.max(1),
-            self._scorer.log_ratios(self.tests(self._known[ratios.argmax(1)], texts)),
-        )
+        lineup = partial(self._lineup.as_lineup, cosines, texts.embedded.measures, self.writers)
+        pairs = self.tests(self._known[lineup()[0].argmax(1)], texts)
+        ratios = lineup(pairs.lead if to_name and not self._reference else None)[0]
+        highest, alone = ratios.max(1), self._scorer.log_ratios(pairs)
         return ratios + np.where(highest >= 0, (alone - highest).clip(0), 0)[:, None]
 
     def _placed(self, texts: Sequence[Tally], embedded: Embedded) -> Sides:

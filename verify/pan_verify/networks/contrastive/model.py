@@ -1,7 +1,7 @@
 """Scores pairs as `best` and `fast` do: each text is embedded, and the scorer weighs the pair."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -10,13 +10,16 @@ import numpy as np
 from pan_common.artifacts.model_folder import SCORING, ModelFolder
 from pan_common.artifacts.weights import names_in, under
 from pan_common.embedding.embedding import kinds_in, languages_of
-from pan_common.embedding.rates import SHORTEST_PASSAGE
+from pan_common.embedding.rates import LONGEST_PASSAGE, SHORTEST_PASSAGE
 from pan_common.embedding.space import Space
+from pan_common.embedding.sums import Sums
+from pan_common.embedding.tally import Counted
 from pan_common.embedding.vectors import Embedded
 from pan_common.runtime.choice import Runtime
 from pan_common.scoring import statistics
 from pan_common.scoring.cohorts import Cohort
 from pan_common.scoring.scorer import Basis, Scorer, Tests
+from pan_common.text.memo import Memo
 from pan_verify.networks.calibration import KINDS
 from pan_verify.networks.contrastive.collections import Collections
 from pan_verify.networks.contrastive.config import ContrastiveRecipe
@@ -25,6 +28,7 @@ from pan_verify.results import Habit
 
 Texts = tuple[str, ...]
 
+_REMEMBERED = 256  # texts, of 120 kB with `best`
 _UNLIKE_FROM = 4.5  # a mean squared deviation; pairs of the reference's own kind have about 1
 
 
@@ -40,6 +44,8 @@ class ContrastiveModel:
         # A run's many pairs share one reference, less at times a copy.
         self._reference_text = lru_cache(2 * MOST_IN_USE)(self._embed_one)
         self._own_ngrams = lru_cache(2)(self._fit_own_ngrams)
+        # Counts and not vectors, whose last digits depend on their batch: a resumed run would differ.
+        self._passages = Memo[Counted](_REMEMBERED)
 
     def use_words_only(self) -> None:
         """Before any text is weighed."""
@@ -62,7 +68,7 @@ class ContrastiveModel:
         if self.weigh([question])[0].basis >= Basis.COHORT:
             centre = self._reference(question.language, question.reference).vectors.mean(0)
         vocabulary = space.vocabulary
-        tallies = list(map(vocabulary.tally, texts))
+        tallies = vocabulary.tallies(texts)
         terms = (Embedded.of(tallies, space).vectors - centre).prod(0).reshape(-1, len(vocabulary)).sum(0)
         names = vocabulary.topic_free(texts[0]) | vocabulary.topic_free(texts[1])
         first, second = (tally.rates(len(vocabulary)).tolist() for tally in tallies)
@@ -75,13 +81,14 @@ class ContrastiveModel:
         rows: dict[str, int] = {}
         sides = np.array([[rows.setdefault(t, len(rows)) for t in (q.first, q.second)] for q in questions]).T
         space, embedding = self._space(language, reference), self._languages.get(language)
-        tallies = list(map(space.vocabulary.tally, rows))
-        texts = Embedded.of(tallies, space)
-        cosines, measures = np.vecdot(*texts.vectors[sides]), texts.measures[sides]
+        tallies = self._counted(list(rows), language) if embedding else space.vocabulary.tallies(rows)
+        texts = Sums.of(tallies, space)
+        cosines, measures = texts.cosines_of_pairs(*sides), texts.measures[sides]
         if reference:
             others = self._reference(language, reference)
             cohort = Cohort.of(others, self._scorer, kinds_in(embedding))
-            in_cohort = self._evidence(cohort.as_reference(cosines, measures, texts.cosines(others)[sides]))
+            with_others = texts.vectors() @ others.vectors.T
+            in_cohort = self._evidence(cohort.as_reference(cosines, measures, with_others[sides]))
         if not embedding:
             return in_cohort
 
@@ -101,6 +108,18 @@ class ContrastiveModel:
                 )
             )
         return found
+
+    def _counted(self, texts: Sequence[str], language: str) -> list[Counted]:
+        """A text's language follows from the text, and so then do its counts."""
+        vocabulary = self._languages[language].space.vocabulary
+
+        def counted(new: Sequence[str]) -> Iterator[Counted]:
+            for tally in vocabulary.tallies(new):
+                yield tally.halved(len(vocabulary)) if tally.length <= LONGEST_PASSAGE else tally
+
+        short = [text for text in texts if len(text) <= LONGEST_PASSAGE]
+        found = dict(zip(short, self._passages.of_each(short, counted), strict=True))
+        return [found.get(text) or vocabulary.tally(text) for text in texts]
 
     def _evidence(self, tests: Tests) -> list[Evidence]:
         columns = self._scorer.log_ratios(tests), tests.cosine, tests.disagree, tests.basis
@@ -125,7 +144,7 @@ class ContrastiveModel:
 
     def _fit_own_ngrams(self, reference: Texts) -> tuple[Space, Embedded]:
         space = self.collections.own_space(reference)
-        return space, Embedded.of(list(map(space.vocabulary.tally, reference)), space)
+        return space, Embedded.of(space.vocabulary.tallies(reference), space)
 
 
 def _is_unlike(pair: np.ndarray, reference: np.ndarray) -> bool:
