@@ -93,6 +93,15 @@ def test_the_input_is_read_at_most_a_chunk_ahead(tmp_path):
     assert list(source) == NUMBERS[4:]
 
 
+def test_a_question_with_half_an_emoji_costs_no_other(tmp_path):
+    with (
+        open_workspace(tmp_path, [], 0) as workspace,
+        start_run(SYSTEM, workspace, Reciprocals(), "", None) as job,
+    ):
+        tasks = [task("2"), Task("", "half", "\ud83d")]
+        assert [result for _, result in job.results(tasks, 2)] == [0.5, None]
+
+
 def test_success_leaves_the_answers_and_other_peoples_files(tmp_path):
     (tmp_path / ".tracking-results.yml").write_text("theirs")
     assert run(tmp_path, ["2", "4"], Reciprocals()) == (0, "2=0.5 4=0.25")

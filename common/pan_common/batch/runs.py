@@ -11,6 +11,8 @@ from importlib.metadata import version
 from itertools import chain, islice
 from typing import Any
 
+import msgspec
+
 from pan_common import DISTRIBUTION, process
 from pan_common.batch import cluster
 from pan_common.batch.tasks import Outcome, Problem, System, Task, questions_of
@@ -66,7 +68,12 @@ class Run:
         return int(unusable > 0)
 
     def _digest(self, chunk: list[Task]) -> str:
-        return hashlib.sha256(json.dumps([self._identity, questions_of(chunk)]).encode()).hexdigest()
+        content = [self._identity, questions_of(chunk)]
+        try:
+            encoded = msgspec.msgpack.encode(content)  # it copies a text, where JSON looks at each character
+        except UnicodeEncodeError:
+            encoded = json.dumps(content).encode()
+        return hashlib.sha256(encoded).hexdigest()
 
     def _compute(self, chunks: Iterator[list[Task]]) -> Iterator[list[tuple[Task, Any | None]]]:
         journal = self._workspace.journal
@@ -130,7 +137,9 @@ def start_run(
 ) -> Iterator[Run]:
     if ray_address is None:
         loaded = system.load(model, runtime)
-        each = _shared_out if system.can_fork and system.can_fork(loaded) else map
+        each: Callable[..., Iterator[list[Outcome]]] = map
+        if system.can_fork and system.can_fork(loaded):
+            each = _shared_out
         yield Run(system, workspace, loaded.fingerprint, partial(each, partial(system.outcomes, loaded)))
         return
     cluster.check_usable(ray_address)

@@ -39,5 +39,8 @@ def text_of(value: object, name: str, line: Line) -> str:
         limits.check_text(value, name)
     except LimitError as error:
         raise FaultError(line.where, str(error)) from error
-    # Half an emoji, left where a text was cut, is valid JSON that no tokenizer accepts.
-    return value if value.isascii() else _LONE_SURROGATE.sub("\ufffd", value)
+    try:
+        value.encode()
+    except UnicodeEncodeError:  # half an emoji, where a text was cut, is valid JSON that no tokenizer accepts
+        return _LONE_SURROGATE.sub("\ufffd", value)
+    return value

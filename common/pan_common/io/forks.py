@@ -69,9 +69,10 @@ class _Fork(Generic[T, U]):
     def __init__(self, compute: Callable[[T], U]) -> None:
         from multiprocessing import Pipe
 
-        assert sys.platform == "linux"
         self._compute, self._pid = compute, 0
         self._pipe, theirs = Pipe()
+        if sys.platform != "linux":  # for type checkers: `forking` allows none there
+            raise NotImplementedError
         with theirs, suppress(OSError):
             if pid := os.fork():
                 self._pid = pid
@@ -98,9 +99,8 @@ class _Fork(Generic[T, U]):
         return self._compute(item)
 
     def close(self) -> None:
-        assert sys.platform == "linux"
         self._pipe.close()
-        if self._pid:
+        if sys.platform == "linux" and self._pid:
             with suppress(OSError):  # it is gone if the caller's shell ignores SIGCHLD
                 os.kill(self._pid, signal.SIGKILL)
                 os.waitpid(self._pid, 0)

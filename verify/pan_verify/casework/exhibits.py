@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 
 from pan_common.embedding.rates import LONGEST_PASSAGE, SHORTEST_PASSAGE
+from pan_common.io.forks import in_forks
 from pan_common.text.language import language_of
 from pan_common.text.overlap import Remainder, ranges_apart, remainders
 from pan_common.text.prose import is_prose
 from pan_verify.networks.evidence import MOST_IN_USE
 
 _MOST_OWN_PASSAGES, _MOST_PASSAGES = 40, 2000  # of a candidate; of all
+_TEXTS_AT_ONCE = 200
 
 Named = Sequence[tuple[str, str]]
 """Names, each with its clean lines."""
@@ -57,26 +59,28 @@ class Exhibits:
 
         among = ranges_apart(list(map(len, ordered.values())))
         among += [*map(sources, range(len(questioned))), *([range(n)] for n in references)]
-        remaining = iter(remainders(texts, among))
-
-        def exhibit(name: str, rest: Remainder, language: str | None = None) -> Exhibit:
-            shared_with, text = tuple(names[source] for source in rest.sources), rest.unless_a_copy
-            prose = len(text) < SHORTEST_PASSAGE or is_prose(text)
-            text = text if prose else ""
-            return Exhibit(name, text, language or language_of(text), shared_with, rest.is_copy, prose)
-
-        by_author = {}
-        for author, own in ordered.items():
-            rests = list(islice(remaining, len(own)))
+        rests, languages = remainders(texts, among), list[str | None]()
+        for own in ordered.values():
+            kept = [rest.unless_a_copy for rest in rests[len(languages) : len(languages) + len(own)]]
             # A short text is too little to tell a language by, so it takes the one of all the author's.
-            short = [len(rest.unless_a_copy) < SHORTEST_PASSAGE for rest in rests]
-            usual = language_of(" ".join(rest.unless_a_copy for rest in rests)) if any(short) else None
-            by_author[author] = [
-                exhibit(name, rest, usual if is_short else None)
-                for (name, _), rest, is_short in zip(own, rests, short, strict=True)
-            ]
-        others = list(map(exhibit, names[len(known) :], remaining))
-        return cls(others[: len(questioned)], by_author, others[len(questioned) :])
+            short = [len(text) < SHORTEST_PASSAGE for text in kept]
+            usual = language_of(" ".join(kept)) if any(short) else None
+            languages += [usual if is_short else None for is_short in short]
+        languages += [None] * (len(texts) - len(known))
+
+        def traits(start: int) -> list[tuple[str, bool]]:
+            some = slice(start, start + _TEXTS_AT_ONCE)
+            return list(map(_language_and_prose, rests[some], languages[some]))
+
+        def exhibit(name: str, rest: Remainder, own: tuple[str, bool]) -> Exhibit:
+            (language, prose), shared_with = own, tuple(names[source] for source in rest.sources)
+            return Exhibit(
+                name, rest.unless_a_copy if prose else "", language, shared_with, rest.is_copy, prose
+            )
+
+        found = map(exhibit, names, rests, [*chain(*in_forks(traits, range(0, len(texts), _TEXTS_AT_ONCE)))])
+        by_author = {author: list(islice(found, len(own))) for author, own in ordered.items()}
+        return cls(list(islice(found, len(questioned))), by_author, list(found))
 
     def known_in(self, language: str) -> dict[str, list[Exhibit]]:
         """The candidates who have enough in it, with as much of that as is read."""
@@ -100,6 +104,12 @@ def middle(text: str, length: int) -> str:
     """Where there is no title, greeting or signature."""
     start = max(len(text) - length, 0) // 2
     return text[start : start + length]
+
+
+def _language_and_prose(rest: Remainder, language: str | None) -> tuple[str, bool]:
+    text = rest.unless_a_copy
+    prose = len(text) < SHORTEST_PASSAGE or is_prose(text)
+    return language or language_of(text if prose else ""), prose
 
 
 def _shortened(texts: list[Exhibit], candidates: int) -> list[Exhibit]:
