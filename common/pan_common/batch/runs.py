@@ -71,7 +71,7 @@ class Run:
         content = [self._identity, questions_of(chunk)]
         try:
             encoded = msgspec.msgpack.encode(content)  # it copies a text, where JSON looks at each character
-        except UnicodeEncodeError:
+        except (UnicodeEncodeError, OverflowError):  # half an emoji, or a huge number
             encoded = json.dumps(content).encode()
         return hashlib.sha256(encoded).hexdigest()
 
