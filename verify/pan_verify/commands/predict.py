@@ -69,7 +69,7 @@ def _is_trivial(result: dict[str, Any]) -> bool:
 
 
 def verification(reference: Reference | None) -> System:
-    # A kill costs at most one chunk: about half a minute with the slowest model.
+    # A kill costs the slowest model one chunk, which is about half a minute, and those that fork a few.
     load = partial(_Answerer.load, reference)
     return System(
         load,
