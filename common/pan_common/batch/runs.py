@@ -123,12 +123,13 @@ class Run:
 def _shared_out(
     solve: Callable[[Sequence[Any]], list[Outcome]], chunks: Iterable[Sequence[Any]]
 ) -> Iterator[list[Outcome]]:
-    """The first chunk unpacks the model, which the copies then share."""
     remaining = iter(chunks)
+    first = list(islice(remaining, 2))
     process.keep_freed_memory()
     with process.one_blas_thread():
-        yield from map(solve, islice(remaining, 1))
-        yield from in_forks(solve, remaining, _MOST_PROCESSES)
+        if len(first) > 1 and len(first[0]) > 1:
+            solve(first[0][:1])  # unpacks the model, so that the forks share it
+        yield from in_forks(solve, chain(first, remaining), _MOST_PROCESSES)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """The kinds of text that an embedding learnt from in one language, and how like them a text is."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -33,6 +34,11 @@ class Kinds:
     spread: np.ndarray
     """Their standard deviations: shape (kinds, signs)."""
 
+    @cached_property
+    def _gram(self) -> np.ndarray:
+        means = self.means.reshape(-1, self.means.shape[-1])
+        return means @ means.T
+
     def whiten(self, rates: Rates) -> np.ndarray:
         scaled = rates.roots[:, self.columns] * self.scale
         return scaled - (scaled @ self.axes.T * self.shrinkage) @ self.axes
@@ -41,10 +47,10 @@ class Kinds:
         """Shape (passages, kinds, signs)."""
         terms, count = length_terms(lengths).astype(np.float64), len(self.corpora)
         means = self.means.reshape(-1, whitened.shape[1])
-        gram = (means @ means.T).reshape(count, terms.shape[1], count, -1)
+        gram = self._gram.reshape(count, terms.shape[1], count, -1)
         # Every product is taken from these two, at each passage's length.
         with_mean = np.einsum("pkt,pt->pk", (whitened @ means.T).reshape(len(terms), count, -1), terms)
-        between = np.einsum("pt,ktlu,pu->pkl", terms, gram, terms)
+        between = np.tensordot(terms[:, :, None] * terms[:, None], gram, ((1, 2), (1, 3)))
         own = np.einsum("pkk->pk", between)
 
         distance = np.vecdot(whitened, whitened)[:, None] - 2 * with_mean + own

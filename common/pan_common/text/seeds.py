@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pan_common.text.ngrams import ngram_hashes
 from pan_common.text.words import Words
 
 SIZES = 10, 3  # words
+
+_BASE = np.array(0xD1342543DE82EF95, np.uint64)
 
 Seeds = tuple[np.ndarray, np.ndarray]
 """Hashes, and the place of each one's first word."""
@@ -50,7 +51,17 @@ def seeds_of(texts: Sequence[str]) -> tuple[Numbering, list[Seeds]]:
     seeds = []
     for size in SIZES:
         places = (room >= size).nonzero()[0]
-        seeds.append((ngram_hashes(codes, size).take(places), places))
+        seeds.append((_polynomials(codes, size).take(places), places))
     per_word = np.array([own.per_word for own in words])
     numbering = Numbering(texts, offsets, np.append(sentences, len(codes)), per_word)
     return numbering, [*seeds, (np.add.reduceat(codes, sentences), sentences)]
+
+
+def _polynomials(codes: np.ndarray, size: int) -> np.ndarray:
+    """The codes are mixed already, so a third of the steps of `ngram_hashes` will do."""
+    count = max(len(codes) - size + 1, 0)
+    hashes = codes[:count].copy()
+    for offset in range(1, size):
+        hashes *= _BASE
+        hashes += codes[offset : offset + count]
+    return hashes

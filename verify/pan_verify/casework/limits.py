@@ -41,12 +41,10 @@ def limits_in_words(verdict: Verdict, model: Abilities) -> dict[str, str]:
         return {}
     first, second = map(language_name, verdict.languages)
     unknown = [code for code in verdict.languages if code not in (*model.languages, ENGLISH)]
-    known = f"knows only {', '.join(sorted(map(language_name, model.languages)))}"
-    known = (
-        known
-        if len(model.languages) <= _MOST_NAMED
-        else f"has not learnt it, but {len(model.languages)} others"
-    )
+    if len(model.languages) <= _MOST_NAMED:
+        known = f"knows only {', '.join(sorted(map(language_name, model.languages)))}"
+    else:
+        known = f"has not learnt it, but {len(model.languages)} others"
     a_reference_helps = model.takes_reference and first == second
     advice = f" For an answer, {ASK_FOR_REFERENCE}, in that language." if a_reference_helps else ""
     shared = verdict.shared_passages
