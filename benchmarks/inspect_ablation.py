@@ -18,7 +18,7 @@ from pan_common.training.features import Features
 from pan_style.data.training_corpus import read_corpus
 from pan_style.networks.inspector import Recipe, choose_examples
 from pan_style.networks.inspector.training import all_documents
-from pan_style.networks.inspector.trials import fit_weighing
+from pan_style.networks.inspector.trials import fit_passage_thresholds, fit_weighing
 from pan_style.networks.inspector.weighing import REGRESSION, TERMS, THRESHOLD
 from pan_style.networks.registry import NETWORKS
 
@@ -27,6 +27,7 @@ LEFT_OUT = {
     "The cosine": ("cosine",),
     "The distance": ("distance",),
     "The kinds of text": ("register",),
+    "The probes": ("probes",),
     "Rare words": ("enclosed_topic", "one_work_topic"),
     "The known writers": ("known_apart",),
     "The ways to choose a part": ("places", "scatter", "enclosed"),
@@ -43,6 +44,8 @@ def shares_found(
     thresholds = np.vecdot(rows["threshold_terms"], weights[THRESHOLD][row])
     passes = np.vecdot(terms, weights[REGRESSION][row[document]]) > thresholds[document]
     found, second = np.bincount(document, passes & rows["differ"], len(row)) > 0, rows["second_author"]
+    if "probes" not in left_out:
+        found |= fit_passage_thresholds(rows, shares_split[-1])[1]
     alone, people = ~rows["has_known"], (second > 0) & ~rows["has_foreign"]
     kinds = (
         people & alone & (second < _SHORT),

@@ -95,11 +95,11 @@ def fit_weighing(rows: Features, shares_split: tuple[float, float, float]) -> Fe
         thresholds.append(_passed_by(share, rows["threshold_terms"][own], strongest[row, 0, own]))
     is_split, is_found = strongest[0] > rows["threshold_terms"] @ thresholds[0] + 1e-6
     fitted = {REGRESSION: np.array(factors, np.float32), THRESHOLD: np.array(thresholds, np.float32)}
-    fitted[PASSAGE_THRESHOLD], has_passage = _fit_passage_thresholds(rows, by_a_probe)
+    fitted[PASSAGE_THRESHOLD], has_passage = fit_passage_thresholds(rows, by_a_probe)
     return fitted | _errors(rows, hardest, is_split | has_passage, is_found)
 
 
-def _fit_passage_thresholds(rows: Features, share: float) -> tuple[np.ndarray, np.ndarray]:
+def fit_passage_thresholds(rows: Features, share: float) -> tuple[np.ndarray, np.ndarray]:
     """With whether each document has a passage past one."""
     document = np.repeat(np.arange(len(rows["passages"])), rows["passages"])
     terms, scores = rows["length_terms"][document], rows["passage_score"]
