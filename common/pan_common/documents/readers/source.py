@@ -1,7 +1,6 @@
 """The file that a reader is given."""
 
 import codecs
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -43,16 +42,13 @@ class Source:
 
     def decode(self, content: bytes, declared: str | None = None) -> str:
         """By the byte-order mark, else as the file declares, else as UTF-8 or in the named encoding."""
+        from bs4.dammit import UnicodeDammit  # slow to import, and most commands read no document
+
         if content in (b"", codecs.BOM_UTF8):
             return ""
         own, named = _codec(declared), codecs.lookup(self.encoding).name
         passes_for_utf_8 = b"\0" in content or named.startswith(_SEVEN_BIT)
         candidates = [own] if own else [named, "utf-8"] if passes_for_utf_8 else ["utf-8", named]
-        if candidates[0] == "utf-8" and b"\0" not in content:
-            with suppress(UnicodeDecodeError):
-                return content.decode("utf-8-sig")
-        from bs4.dammit import UnicodeDammit  # slow to import
-
         result = UnicodeDammit(content, user_encodings=[*candidates, _FITS_ANY_BYTES])
         text = result.unicode_markup or ""
         if result.original_encoding != _FITS_ANY_BYTES and "\0" not in text:
