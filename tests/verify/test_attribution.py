@@ -9,6 +9,7 @@ import pytest
 from benchmarks.solved_cases import texts_of
 from essays import EXAMPLES
 from pan_verify import LimitError, UsageError
+from pan_verify.casework.attribution_limits import of_disagreement
 from pan_verify.casework.exhibits import Exhibits
 from pan_verify.verifier import Verifier
 from pinned_answers import PINNED
@@ -174,3 +175,9 @@ def test_wrong_arguments_are_refused(verifier, texts, candidates, error, cause):
 def test_a_model_without_an_embedding_says_which_can():
     with pytest.raises(UsageError, match="best and fast can"):
         Verifier.load(PINNED / "format-1/verify/profile").attribute(["x"], VOICES)
+
+
+@pytest.mark.parametrize("has_reference", [False, True])
+def test_a_disagreement_asks_for_a_reference_only_where_there_is_none(has_reference):
+    (words,) = of_disagreement(has_reference).values()
+    assert ("--reference" in words) != has_reference

@@ -85,7 +85,8 @@ def _in_language(
         ranked = map(
             partial(tuple.__new__, Candidate), zip(names[order], chances[order].tolist(), strict=True)
         )
-        doubts = (limits.DISAGREEMENT if doubted else {}) | limits.of_delta(delta, authors[order[0]])
+        doubts = limits.of_disagreement(bool(fillers)) if doubted else {}
+        doubts |= limits.of_delta(delta, authors[order[0]])
         yield Attribution(
             text.name,
             (*ranked, *absent),

@@ -15,13 +15,18 @@ from pan_verify.results import Limit
 _FEW_CANDIDATES = 5
 _MOST_WRONG = 0.2  # of a self-test's names
 
-DISAGREEMENT = {
-    Limit.ALIKE_BUT_DISTANT.value: (
-        "The two tests disagree on the likeliest candidate: the text has much in common with theirs, yet "
-        "differs from them more than one writer's usually do. They may share only a subject or a kind of "
-        f"text. For a firmer answer, {ASK_FOR_REFERENCE}."
+
+def of_disagreement(has_reference: bool) -> dict[str, str]:
+    advice = (
+        "give more of that candidate's writing, on other subjects" if has_reference else ASK_FOR_REFERENCE
     )
-}
+    return {
+        Limit.ALIKE_BUT_DISTANT.value: (
+            "The two tests disagree on the likeliest candidate: the text has much in common with theirs, yet "
+            "differs from them more than one writer's usually do. They may share only a subject or a kind of "
+            f"text. For a firmer answer, {advice}."
+        )
+    }
 
 
 def of_text(text: Exhibit, short: int = SHORT_TEXT) -> dict[str, str]:

@@ -34,7 +34,7 @@ class Generated:
     """The author that stands for many different people."""
 
     left_out: list[str]
-    false_alarms: Annotated[float, Meta(gt=0, lt=1)] = 0.008
+    false_alarms: Annotated[float, Meta(gt=0, lt=1)]
 
     @property
     def sources(self) -> list[str]:

@@ -45,6 +45,9 @@ def migrated_recipe(tables: Tables, already_trained: bool) -> Tables:
         return tables
     today = read_recipe_file("pan_style", "inspector")[1]
     data, embedding, trials = (table_of(tables, name) for name in ("data", "embedding", "trials"))
+    if "generated" in tables:
+        by_a_probe = {"false_alarms": table_of(today, "generated")["false_alarms"]}
+        tables = {**tables, "generated": by_a_probe | dict(table_of(tables, "generated"))}
     return without_keys(tables, "scanner", "judge") | {
         "data": without_keys(data, "same_kind"),
         "embedding": without_keys(embedding, "author_axes"),
