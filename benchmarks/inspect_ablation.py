@@ -26,7 +26,7 @@ LEFT_OUT = {
     "Nothing": (),
     "The cosine": ("cosine",),
     "The distance": ("distance",),
-    "The kinds of text": ("register",),
+    "The genres": ("register",),
     "The probes": ("probes",),
     "Rare words": ("enclosed_topic", "one_work_topic"),
     "The known writers": ("known_apart",),

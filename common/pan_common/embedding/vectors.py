@@ -39,10 +39,6 @@ class Embedded:
         return cls(sums.vectors(in_place=True), sums.measures)
 
     @classmethod
-    def of_writers(cls, texts: Sequence[Tally], space: Space) -> "Embedded":
-        return cls.of(texts, space, passage_of_writers(texts))
-
-    @classmethod
     def joined(cls, parts: Sequence["Embedded"]) -> "Embedded":
         return cls(np.concatenate([p.vectors for p in parts]), np.concatenate([p.measures for p in parts]))
 

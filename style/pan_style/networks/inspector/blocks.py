@@ -52,7 +52,7 @@ class Blocks:
     ) -> "Blocks":
         """The units are clean."""
         texts = (" ".join(units[start:end]) for start, end in pairwise([*starts, len(units)]))
-        tallies = list(map(space.vocabulary.tally, texts))
+        tallies = space.vocabulary.tallies(texts)
         lengths, vectors = np.array([tally.length for tally in tallies]), vectors_of(tallies, space)
         cosines = np.stack([vectors @ vectors.T, _rare_words(tallies)]) * ~np.eye(len(tallies), dtype=bool)
         if (is_copy := cosines[1] > _COPY_FROM).any():  # which would drown every difference of style

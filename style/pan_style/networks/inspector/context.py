@@ -11,7 +11,7 @@ from pan_common.embedding.embedding import LanguageEmbedding, kinds_in
 from pan_common.embedding.rates import LONGEST_PASSAGE
 from pan_common.embedding.space_fitting import space_of_collection
 from pan_common.embedding.tally import Tally
-from pan_common.embedding.vectors import Embedded
+from pan_common.embedding.vectors import Embedded, passage_of_writers
 from pan_common.scoring import statistics
 from pan_common.scoring.cohorts import Cohort
 from pan_common.scoring.scorer import Basis, Scorer, Tests
@@ -66,7 +66,7 @@ class Context:
         self._reference = Cohort.of(self._strangers, scorer, self.kinds) if reference else None
         if known:
             texts = [_sample(tally(text).passages(), _ENOUGH_KNOWN) for text in known]
-            self._known = self._placed(texts, Embedded.of_writers(texts, self.space))
+            self._known = self._placed(texts, Embedded.of(texts, self.space, passage_of_writers(texts)))
             self._members = Embedded.joined([self._known.embedded, self._strangers])
             self._lineup = Cohort.of(self._members, scorer, self.kinds)
 
@@ -100,8 +100,10 @@ class Context:
         cosines = texts.embedded.cosines(self._members)
         # So small a cohort holds its likeliest back further than a pair of a familiar kind is held alone.
         lineup = partial(self._lineup.as_lineup, cosines, texts.embedded.measures, self.writers)
-        pairs = self.tests(self._known[lineup()[0].argmax(1)], texts)
-        ratios = lineup(pairs.lead if to_name and not self._reference else None)[0]
+        ratios = lineup()[0]
+        pairs = self.tests(self._known[ratios.argmax(1)], texts)
+        if to_name and not self._reference:
+            ratios = lineup(pairs.lead)[0]
         highest, alone = ratios.max(1), self._scorer.log_ratios(pairs)
         return ratios + np.where(highest >= 0, (alone - highest).clip(0), 0)[:, None]
 
